@@ -1,0 +1,116 @@
+#include "analysis/dominators.h"
+
+namespace hone {
+
+void Dominators::compute(const Function &function, Context &) {
+  fn = &function;
+  tree.assign(fn->blockLimit(), {});
+  search();
+  findParents();
+  numberTree();
+}
+
+/// Numbers the blocks from 1 in depth-first preorder. The numbers are parked in `TreeNode::index`.
+void Dominators::search() {
+  found.assign(1, {});
+  SmallVector<std::pair<Block, uint32_t>, 32> stack = {{fn->entry(), 0}};
+  while (!stack.empty()) {
+    auto [b, from] = stack.pop_back_val();
+    if (tree[b.index].index)
+      continue;
+    uint32_t number = tree[b.index].index = found.size();
+    found.push_back({b, from, number, from, number});
+    for (Edge e : fn->outgoing(b))
+      if (!tree[fn->target(e).index].index)
+        stack.emplace_back(fn->target(e), number);
+  }
+}
+
+/// The least semidominator on the search tree's path up from `from`, among the nodes that are numbered
+/// `linkedFrom` or more. Compresses the path.
+uint32_t Dominators::smallestSemi(uint32_t from, uint32_t linkedFrom) {
+  for (uint32_t at = from; found[at].ancestor >= linkedFrom; at = found[at].ancestor)
+    path.push_back(at);
+  while (!path.empty()) {
+    SearchNode &node = found[path.pop_back_val()];
+    node.label = std::min(node.label, found[node.ancestor].label);
+    node.ancestor = found[node.ancestor].ancestor;
+  }
+  return found[from].label;
+}
+
+void Dominators::findParents() {
+  for (uint32_t number = found.size() - 1; number > 1; --number) {
+    uint32_t semi = number;
+    for (Edge e : fn->incoming(found[number].block))
+      if (uint32_t from = tree[fn->source(e).index].index)
+        semi = std::min(semi, smallestSemi(from, number + 1));
+    found[number].semi = found[number].label = semi;
+  }
+  for (uint32_t number = 2; number < found.size(); ++number) {
+    SearchNode &node = found[number];
+    while (node.dominator > node.semi)
+      node.dominator = found[node.dominator].dominator;
+    tree[node.block.index].parent = found[node.dominator].block;
+  }
+}
+
+void Dominators::numberTree() {
+  ArrayRef<Block> blocks = fn->blocks();
+  for (Block b : llvm::reverse(blocks)) {
+    TreeNode &node = tree[b.index];
+    ++node.size;
+    if (node.parent) {
+      node.nextSibling = std::exchange(tree[node.parent.index].firstChild, b);
+      tree[node.parent.index].size += node.size;
+    }
+  }
+  order.resize(blocks.size());
+  tree[fn->entry().index].index = 0;
+  for (Block b : blocks) {
+    order[preorderIndex(b)] = b;
+    uint32_t next = preorderIndex(b) + 1;
+    for (Block child = firstChild(b); child; child = nextSibling(child)) {
+      tree[child.index].index = next;
+      tree[child.index].depth = depth(b) + 1;
+      next += tree[child.index].size;
+    }
+  }
+}
+
+bool Dominators::dominates(Edge e, Block b) const {
+  Block target = fn->target(e);
+  return target && dominates(target, b) && llvm::all_of(fn->incoming(target), [&](Edge other) {
+           return other == e || dominates(target, fn->source(other));
+         });
+}
+
+bool Dominators::isAvailableAt(Value v, Value at) const {
+  Block home = fn->block(v), b = fn->block(at);
+  if (!home)
+    return true;
+  if (fn->is(v, Op::Invoke))
+    return dominates(fn->outgoing(home)[0], b);
+  return home == b ? fn->comesBefore(v, at) : dominates(home, b);
+}
+
+bool Dominators::isAvailableOn(Value v, Edge e) const {
+  Value terminator = fn->terminator(fn->source(e));
+  if (v == terminator)
+    return !fn->is(v, Op::Invoke) || fn->outgoingIndex(e) == 0;
+  return (fn->block(v) == fn->source(e)) || isAvailableAt(v, terminator);
+}
+
+bool Dominators::isAvailableFor(Value v, Use use) const {
+  if (fn->is(use.user, Op::Phi))
+    return isAvailableOn(v, fn->incoming(fn->block(use.user))[use.index]);
+  return isAvailableAt(v, use.user);
+}
+
+Block Dominators::commonDominator(Block a, Block b) const {
+  while (!dominates(a, b))
+    a = parent(a);
+  return a;
+}
+
+} // namespace hone

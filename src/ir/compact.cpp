@@ -1,0 +1,134 @@
+// Rebuilds a function's arrays without their tombstones, in reverse post-order, so that the next walk reads
+// memory front to back.
+#include "ir/function.h"
+
+namespace hone {
+
+class Compactor {
+public:
+  explicit Compactor(const Function &old) : old(old), fresh(old.module(), old.id()) {}
+
+  Function run() && {
+    ArrayRef<Block> order = old.blocks();
+    // The constructor has made the entry's terminator: start again after the arguments.
+    fresh.nodes = {};
+    fresh.blockPool = {};
+    size_t usedConstants = llvm::count_if(old.constants(), [&](Value v) { return old.isUsed(v); });
+    size_t values = old.argumentCount() + old.instructionCount() + usedConstants;
+    fresh.reserve(values, 2 * old.instructionCount(), order.size());
+    valueMap.reset(old.valueLimit());
+    for (unsigned position = 0; position < old.argumentCount(); ++position)
+      copyNode(old.argument(position));
+    for (Block b : order)
+      copyBlock(b);
+    for (Block b : order)
+      copyEdges(b);
+    for (Block b : order) {
+      for (Value phi : old.phis(b))
+        copyOperands(phi);
+      for (Value inst : old.body(b))
+        copyOperands(inst);
+    }
+    if (old.hasRecords())
+      for (Block b : order)
+        for (Value inst : old.body(b))
+          copyRecords(inst);
+    fresh.opCounts = old.opCounts;
+    fresh.instructionTotal = old.instructionTotal;
+    fresh.liveBlocks = order.size();
+    fresh.cyclic = old.cyclic;
+    return std::move(fresh);
+  }
+
+private:
+  Value copyNode(Value v) {
+    const Function::Node &node = old.nodes[v];
+    Value copy = fresh.nodes.add(
+        {.operation = node.operation, .loc = node.loc, .notes = node.notes, .scopes = node.scopes});
+    if (NameId name = old.name(v))
+      fresh.setName(copy, name);
+    return valueMap[v] = copy;
+  }
+
+  Function::List<Value> copyList(Value first, Block into) {
+    Function::List<Value> list;
+    for (Value inst = first; inst; inst = old.next(inst)) {
+      Value copy = copyNode(inst);
+      fresh.nodes[copy].block = into;
+      fresh.nodes[copy].previous = list.last;
+      (list.last ? fresh.nodes[list.last].next : list.first) = copy;
+      list.last = copy;
+    }
+    return list;
+  }
+
+  void copyBlock(Block b) {
+    Block copy(old.orderIndex(b));
+    fresh.blockPool.add({.phis = copyList(old.firstPhi(b), copy),
+                         .body = copyList(old.first(b), copy),
+                         .label = old.label(b),
+                         .loopHints = old.loopHints(b),
+                         .name = old.name(b),
+                         .orderIndex = copy.index});
+    fresh.blockPool[copy].incoming.resize(old.incoming(b).size());
+    fresh.blockOrder.push_back(copy);
+  }
+
+  void copyEdges(Block b) {
+    for (Edge e : old.outgoing(b)) {
+      Function::EdgeData data = old.edges[e];
+      data.source = Block(old.orderIndex(b));
+      data.target = Block(old.orderIndex(data.target));
+      Edge copy = fresh.edges.add(data);
+      fresh.blockPool[data.source].outgoing.push_back(copy);
+      fresh.blockPool[data.target].incoming[data.incomingIndex] = copy;
+    }
+  }
+
+  Value translate(Value v) {
+    if (!valueMap[v] && old.isConstant(v))
+      valueMap[v] = fresh.copyConstant(old, v);
+    return valueMap[v];
+  }
+
+  void copyOperands(Value inst) {
+    operands.clear();
+    for (Value operand : old.operands(inst))
+      operands.push_back(translate(operand));
+    fresh.allocateSlots(valueMap[inst], operands);
+  }
+
+  void copyRecords(Value inst) {
+    for (RecordId id = old.firstRecord(inst); id; id = old.nextRecord(id)) {
+      if (!old.record(id).variable)
+        continue;
+      DebugRecord record = old.resolvedRecord(id);
+      for (Value &operand : record.operands)
+        operand = translate(operand);
+      fresh.addRecord(std::move(record), valueMap[inst]);
+    }
+  }
+
+  const Function &old;
+  Function fresh;
+  SideTable<Value, Value> valueMap;
+  SmallVector<Value, 8> operands;
+};
+
+void Function::compact() {
+  if (compactedAt == edits)
+    return;
+  removeUnreachableBlocks();
+  Function fresh = Compactor(*this).run();
+  fresh.scopePool = std::move(scopePool);
+  fresh.scopeDomains = std::move(scopeDomains);
+  fresh.domainCount = domainCount;
+  fresh.inlineSites = std::move(inlineSites);
+  // Ids have changed, so whatever was cached for an earlier version is stale.
+  fresh.compactedAt = fresh.edits = edits + 1;
+  fresh.unchangedAt = changed() ? 0 : fresh.edits;
+  fresh.orderedAt = fresh.cfgEdits = cfgEdits + 1;
+  *this = std::move(fresh);
+}
+
+} // namespace hone

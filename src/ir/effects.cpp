@@ -1,0 +1,116 @@
+#include "ir/effects.h"
+
+namespace hone {
+
+namespace {
+
+/// Without a known callee these are the attributes of "no global", which promise nothing.
+const Attributes &calleeAttributes(const Function &fn, Value call) {
+  return fn.module().globals[fn.directCallee(call)].attributes;
+}
+
+bool isAssumeWithBundles(const Function &fn, Value call) {
+  return fn.callSite(call).hasBundles && fn.module().globals[fn.directCallee(call)].name == "llvm.assume";
+}
+
+bool divisionMayTrap(const Function &fn, Value inst) {
+  Value divisor = fn.operand(inst, 1);
+  if (!fn.is(divisor, Op::Int) || fn.isZero(divisor))
+    return true;
+  return (fn.is(inst, Op::SDiv) || fn.is(inst, Op::SRem)) && fn.isAllOnes(divisor);
+}
+
+Effects callEffects(const Function &fn, Value call) {
+  Attrs attrs = callAttrs(fn, call);
+  MemoryEffects memory = callMemory(fn, call);
+  Operation callee = fn.operation(fn.calledValue(call));
+  bool volatileAsm = callee.op == Op::Carried && fn.module().carried[callee.carried()].hasSideEffects;
+  Effects result;
+  result.reads = !memory.onlyWritesMemory();
+  result.writes = !memory.onlyReadsMemory() || volatileAsm;
+  result.ordered = result.writes && !attrs.has(Attr::NoSync);
+  result.mayTrap = !attrs.has(Attr::Speculatable);
+  result.mayUnwind = !attrs.has(Attr::NoUnwind);
+  result.mayNotReturn = !attrs.has(Attr::WillReturn) || attrs.has(Attr::NoReturn);
+  result.convergent = attrs.has(Attr::Convergent);
+  result.pinned = !fn.is(call, Op::Call) || attrs.has(Attr::ReturnsTwice);
+  return result;
+}
+
+} // namespace
+
+Effects effects(const Function &fn, Value inst) {
+  Op op = fn.op(inst);
+  if (isPure(op))
+    return {.mayTrap = isDivision(op) && divisionMayTrap(fn, inst)};
+  if (isCall(op))
+    return callEffects(fn, inst);
+  if (op == Op::Opaque)
+    return {true, true, true, true, /*mayUnwind=*/false, true, true, true};
+  using namespace op_traits;
+  Effects result = {.reads = hasTrait(op, Reads),
+                    .writes = hasTrait(op, Writes),
+                    .mayTrap = hasTrait(op, Traps),
+                    .mayUnwind = op == Op::Resume,
+                    .pinned = hasTrait(op, Pinned | Terminator)};
+  if (hasTrait(op, Accesses)) {
+    Access access = fn.access(inst);
+    result.ordered = access.isVolatile || llvm::isStrongerThanUnordered(access.atomicOrdering());
+    // A volatile write may be the last thing that the program does.
+    result.mayNotReturn = access.isVolatile && result.writes;
+    result.reads |= result.ordered;
+    result.writes |= result.ordered;
+  }
+  return result;
+}
+
+bool isDuplicable(const Function &fn, Value inst) {
+  Op op = fn.op(inst);
+  if (op == Op::IndirectBr || op == Op::CallBr)
+    return false;
+  return !isCall(op) || !callAttrs(fn, inst).hasAny({Attr::NoDuplicate, Attr::ReturnsTwice});
+}
+
+Attrs callAttrs(const Function &fn, Value call) {
+  return fn.callSite(call).attributes.flags | calleeAttributes(fn, call).flags;
+}
+
+MemoryEffects callMemory(const Function &fn, Value call) {
+  const CallSite &site = fn.callSite(call);
+  if (site.hasBundles && !isAssumeWithBundles(fn, call))
+    return MemoryEffects::unknown();
+  MemoryEffects memory = site.attributes.memory & calleeAttributes(fn, call).memory;
+  if (isRefSet(memory.getModRef(llvm::IRMemLocation::ArgMem)))
+    return memory;
+  for (unsigned index = 0; index < fn.callArguments(call).size(); ++index)
+    if (argumentFacts(fn, call, index).has(Fact::ByVal))
+      return memory | MemoryEffects::argMemOnly(ModRefInfo::Ref);
+  return memory;
+}
+
+ValueFacts argumentFacts(const Function &fn, Value call, unsigned index) {
+  ValueFacts facts = fn.callSite(call).attributes.param(index);
+  facts.add(calleeAttributes(fn, call).param(index));
+  if (facts.has(Fact::ByVal)) {
+    // The other promises are about the callee's copy.
+    return {.flags = Fact::ByVal,
+            .align = facts.align,
+            .access = ModRefInfo::Ref,
+            .captures = llvm::CaptureInfo::none(),
+            .byValType = facts.byValType};
+  }
+  return facts;
+}
+
+ValueFacts factsOf(const Function &fn, Value v) {
+  if (fn.is(v, Op::Argument))
+    return fn.global().attributes.param(fn.operation(v).payload);
+  ValueFacts facts = fn.notes(v).facts;
+  if (isCall(fn.op(v))) {
+    facts.add(fn.callSite(v).attributes.result);
+    facts.add(calleeAttributes(fn, v).result);
+  }
+  return facts;
+}
+
+} // namespace hone

@@ -1,0 +1,47 @@
+// What an instruction may do, and what is promised about a value. Every pass asks here, and the answers come
+// from the opcode table and from attributes, so an intrinsic that hone has never heard of is handled rightly.
+#pragma once
+
+#include "ir/function.h"
+
+namespace hone {
+
+struct Effects {
+  bool reads : 1 = false;
+  bool writes : 1 = false; ///< Also set for whatever is `ordered`.
+  /// Volatile, atomic beyond `unordered`, or a call that may do such things.
+  bool ordered : 1 = false;
+  bool mayTrap : 1 = false; ///< May be undefined where it did not run before.
+  bool mayUnwind : 1 = false;
+  bool mayNotReturn : 1 = false;
+  bool convergent : 1 = false;
+  bool pinned : 1 = false; ///< Has a meaning by its place alone, as terminators and assumes do.
+
+  bool touchesMemory() const { return reads || writes; }
+  /// Whether it may go when its result is unused.
+  bool isRemovable() const { return !writes && !mayUnwind && !mayNotReturn && !pinned; }
+  /// Whether the next instruction is certain to run after it.
+  bool alwaysContinues() const { return !mayUnwind && !mayNotReturn; }
+};
+
+Effects effects(const Function &fn, Value inst);
+
+/// Whether `v` is an unused instruction that may be erased.
+inline bool isDead(const Function &fn, Value v) {
+  return !fn.isUsed(v) && fn.isInstruction(v) && (isPure(fn.op(v)) || effects(fn, v).isRemovable());
+}
+
+/// Whether the instruction may be copied within its function. Convergent calls may, but see `Effects`.
+bool isDuplicable(const Function &fn, Value inst);
+
+/// What the call site and the callee say together.
+Attrs callAttrs(const Function &fn, Value call);
+/// The same for memory. It includes the read that copies a byval argument.
+MemoryEffects callMemory(const Function &fn, Value call);
+/// The same for one of `callArguments`. A byval argument is only read, and not captured.
+ValueFacts argumentFacts(const Function &fn, Value call, unsigned index);
+
+/// What is promised about an argument, the result of a call or a loaded value.
+ValueFacts factsOf(const Function &fn, Value v);
+
+} // namespace hone

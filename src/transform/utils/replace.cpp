@@ -1,0 +1,81 @@
+#include "transform/utils/replace.h"
+
+#include "ir/address.h"
+#include "ir/effects.h"
+
+namespace hone {
+
+namespace {
+
+void intersectFlags(Function &fn, Value kept, Value duplicate) {
+  Operation ours = fn.operation(kept), theirs = fn.operation(duplicate);
+  // A flag means something else on another operation, or on other operands.
+  bool comparable = ours.op == theirs.op && (!isCall(ours.op) || ours.callSite() == theirs.callSite());
+  fn.setFlags(kept, comparable ? ours.flags & theirs.flags : Flags());
+}
+
+} // namespace
+
+void weakenToMatch(Function &fn, Value kept, Value duplicate) {
+  if (!fn.isInstruction(kept))
+    return;
+  // A load gives whatever was stored, poison or not, so a stored value has nothing to lose.
+  if (fn.is(duplicate, Op::Load) && !fn.is(kept, Op::Load))
+    return;
+  intersectFlags(fn, kept, duplicate);
+  if (fn.notesId(kept) != fn.notesId(duplicate) && !fn.notes(kept).facts.has(Fact::NoUndef) &&
+      fn.notes(kept).facts != ValueFacts{})
+    fn.setNotes(kept, {});
+}
+
+void mergeInto(Function &fn, Value kept, Value duplicate) {
+  assert(fn.op(kept) == fn.op(duplicate));
+  intersectFlags(fn, kept, duplicate);
+  if (fn.notesId(kept) != fn.notesId(duplicate))
+    fn.setNotes(kept, {});
+  if (fn.scopesId(kept) != fn.scopesId(duplicate))
+    fn.setScopes(kept, {});
+  if (fn.loc(kept) != fn.loc(duplicate))
+    fn.setLoc(kept, fn.loc(kept).withoutLine());
+  if (hasTrait(fn.op(kept), op_traits::Accesses)) {
+    Access ours = fn.access(kept), theirs = fn.access(duplicate);
+    ours.align = std::min(ours.align, theirs.align);
+    ours.sourceAlign = std::min(ours.sourceAlign, theirs.sourceAlign);
+    if (ours.tbaa != theirs.tbaa)
+      ours.tbaa = {};
+    fn.setAccess(kept, ours);
+  } else if (fn.is(kept, Op::Call) && fn.operation(kept).tailKind() == TailKind::Tail) {
+    Operation call = fn.operation(kept);
+    call.detail = fn.operation(duplicate).detail;
+    fn.reshape(kept, call, fn.operands(kept));
+  }
+}
+
+void replaceDuplicate(Function &fn, Value duplicate, Value kept) {
+  weakenToMatch(fn, kept, duplicate);
+  fn.replaceAndErase(duplicate, kept);
+}
+
+bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use) {
+  if (!fn.type(from).isPointerOrVector())
+    return true;
+  if (fn.is(use.user, Op::ICmp) || fn.is(use.user, Op::PtrToAddr))
+    return true;
+  return underlyingObject(fn, from) == underlyingObject(fn, to);
+}
+
+bool eraseIfDead(Function &fn, Value v) {
+  if (!isDead(fn, v))
+    return false;
+  SmallVector<Value, 16> candidates = {v};
+  while (!candidates.empty()) {
+    Value candidate = candidates.pop_back_val();
+    if (!isDead(fn, candidate))
+      continue;
+    llvm::append_range(candidates, fn.operands(candidate));
+    fn.erase(candidate);
+  }
+  return true;
+}
+
+} // namespace hone

@@ -1,0 +1,27 @@
+// The rules for putting one value in the place of another, and for deleting what that leaves unused.
+#pragma once
+
+#include "ir/function.h"
+
+namespace hone {
+
+/// Weakens `kept` so that it promises nothing that `duplicate`, which computes the same value, does not. They
+/// may have different opcodes. `kept` stays where it is, so it keeps the promises that are undefined to
+/// break.
+void weakenToMatch(Function &fn, Value kept, Value duplicate);
+
+/// The same, for when `kept` runs in the place of both (it was hoisted or sunk): also the alignment, the type
+/// tag, the scopes and the location become what the two have in common.
+void mergeInto(Function &fn, Value kept, Value duplicate);
+
+/// Replaces and erases `duplicate`, given that `kept` does the same work and is available there.
+void replaceDuplicate(Function &fn, Value duplicate, Value kept);
+
+/// Whether a use of `from` may become one of `to`, given that they compare equal. Equal pointers may belong
+/// to different objects.
+bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use);
+
+/// Erases `v` if it is dead, and then all that only it kept alive. Returns whether it was.
+bool eraseIfDead(Function &fn, Value v);
+
+} // namespace hone

@@ -1,0 +1,9 @@
+find_package(GTest REQUIRED)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(hone-unit-tests ${unit_sources})
+target_link_libraries(hone-unit-tests PRIVATE hone-bridge GTest::gtest_main)
+add_test(NAME unit COMMAND hone-unit-tests)
+
+find_program(LIT lit HINTS ${LLVM_BIN} REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})
