@@ -1,0 +1,45 @@
+# Shortcuts over CMake's presets. Set LLVM_BIN to the folder of LLVM 22's tools if they are not Debian's.
+
+HONE = build/release/bin/hone
+LLVM = $(or $(LLVM_BIN),$(shell llvm-config-22 --bindir))
+CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name '*.cpp' -o -name '*.h') \
+            $(wildcard bench/drivers/*.c)
+export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
+
+.PHONY: release checked tsan demo test bench fuzz lint format setup setup-linters
+
+release checked tsan: setup
+	@test -f build/$@/build.ninja || cmake --preset $@
+	cmake --build build/$@
+
+demo: release
+	bench/demo.py --hone $(HONE)
+
+test: checked
+	ctest --preset checked
+
+bench: release
+	bench/run.py --hone $(HONE) $(ARGS)
+
+fuzz: checked
+	test/fuzz/functions.py --hone build/checked/bin/hone --level O2 --level O3 \
+	  --passes-file test/fuzz/pipelines.txt $(ARGS)
+	test/fuzz/csmith.py --hone build/checked/bin/hone $(ARGS)
+
+lint: setup-linters checked
+	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(LLVM)/run-clang-tidy -quiet -j $(shell nproc) -p build/checked -warnings-as-errors='*' \
+	  -clang-tidy-binary $(LLVM)/clang-tidy
+	ruff check
+	ruff format --check
+	mypy
+
+format: setup-linters
+	@$(LLVM)/clang-format -i $(CXX_FILES)
+	ruff format
+
+setup:
+	@scripts/setup
+
+setup-linters: setup
+	@scripts/setup --linters
