@@ -1,0 +1,126 @@
+"""Turns a workload's recipe into unoptimized bitcode, and that into opt's build of the program."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cache import Facts, apt_install, cached, digest, installed_version, upstream_tarball
+from process import Broken, Command, must, note
+from toolchain import (
+    CLANG_FLAGS,
+    LLC_FLAGS,
+    RUSTC_FLAGS,
+    clang,
+    link,
+    llc,
+    llvm,
+    llvm_version,
+    opt,
+    rust_link_flags,
+    rustc_version,
+)
+from workloads import Workload
+
+DRIVERS = Path(__file__).resolve().parent / "drivers"
+UNPACK_PACKAGES = ("dpkg-dev", "bzip2", "xz-utils")
+
+
+@dataclass(frozen=True)
+class Bitcode:
+    """A workload compiled to unoptimized bitcode."""
+
+    workload: Workload
+    folder: Path
+    key: str
+
+    def modules(self, per_tu: bool) -> list[Path]:
+        return sorted((self.folder / "tu").glob("*.bc")) if per_tu else [self.folder / "module.bc"]
+
+    def link(self, objects: Sequence[Path], program: Path) -> Command:
+        return link(objects, program, rust_link_flags() if self.workload.is_rust else ())
+
+
+def unpack(workload: Workload) -> tuple[Path, Facts]:
+    apt_install(UNPACK_PACKAGES)
+    tarball = upstream_tarball(workload.source)
+
+    def build(folder: Path) -> Facts:
+        must(["tar", "-xf", tarball, "--strip-components=1", "--no-same-owner"], folder)
+        for command in workload.setup:
+            must(["sh", "-c", command], folder)
+        return {}
+
+    return cached(f"source/{workload.name}", digest(tarball.name, workload.setup), build)
+
+
+def compile_c(workload: Workload, source: Path, folder: Path, flags: Sequence[str]) -> None:
+    units: list[Path] = []
+    for pattern in workload.units:
+        matches = sorted(source.glob(pattern))
+        if not matches:
+            raise Broken(f"{workload.name}: no source file matches {pattern}")
+        units += [unit.relative_to(source) for unit in matches if unit.name not in workload.skip]
+    units += [folder / Path(name).name for name in workload.drivers if name.endswith((".c", ".cpp"))]
+    for index, unit in enumerate(units):
+        target = folder / "tu" / f"{index:02}-{unit.stem}.bc"
+        must(clang(unit, target, [f"-ffile-prefix-map={folder}=.", *workload.flags, *flags]), source)
+
+
+def bitcode(workload: Workload, debug_info: bool) -> Bitcode:
+    apt_install(workload.packages)
+    source, source_facts = unpack(workload) if workload.source else (None, {})
+    flags = ["-g"] if debug_info else []
+
+    def build(folder: Path) -> Facts:
+        note(f"compiling {workload.name} to bitcode")
+        (folder / "tu").mkdir()
+        for driver in workload.drivers:
+            shutil.copy(DRIVERS / driver, folder)
+        if workload.is_rust:
+            must(
+                [
+                    "rustc",
+                    *RUSTC_FLAGS,
+                    *flags,
+                    "--edition=2021",
+                    "--emit=llvm-bc=tu/main.bc",
+                    workload.drivers[0],
+                ],
+                folder,
+            )
+        else:
+            compile_c(workload, source or folder, folder, flags)
+        units = sorted(f"tu/{unit.name}" for unit in (folder / "tu").glob("*.bc"))
+        must([llvm("llvm-link"), *units, "-o", "module.bc"], folder)
+        return {}
+
+    key = digest(
+        replace(workload, args=(), ignore=b""),
+        source_facts,
+        llvm_version(),
+        (RUSTC_FLAGS, rustc_version()) if workload.is_rust else CLANG_FLAGS,
+        [installed_version(package) for package in workload.packages],
+        [(DRIVERS / driver).read_bytes() for driver in workload.drivers],
+    )
+    folder, _ = cached(f"bitcode/{workload.name}{''.join(flags)}", key, build)
+    return Bitcode(workload, folder, key)
+
+
+def reference_program(code: Bitcode, level: str, per_tu: bool) -> Path:
+    """The workload as opt builds it."""
+
+    def build(folder: Path) -> Facts:
+        note(f"building {code.workload.name} with opt -{level}")
+        objects: list[Path] = []
+        for module in code.modules(per_tu):
+            objects.append(folder / f"{module.stem}.o")
+            must([*opt(level), module, "-o", folder / module.name])
+            must(llc(folder / module.name, objects[-1]))
+        must(code.link(objects, folder / "program"))
+        return {}
+
+    name = f"reference/{code.folder.name}-{level}{'-tu' if per_tu else ''}"
+    return cached(name, digest(code.key, LLC_FLAGS), build)[0] / "program"
