@@ -30,6 +30,7 @@ lint: setup-linters checked
 	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(LLVM)/run-clang-tidy -quiet -j $(shell nproc) -p build/checked -warnings-as-errors='*' \
 	  -clang-tidy-binary $(LLVM)/clang-tidy
+	$(LLVM)/clang-tidy -quiet examples/*.cpp -- -std=c++17
 	ruff check
 	ruff format --check
 	mypy

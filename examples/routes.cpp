@@ -131,7 +131,7 @@ Route shortestRoute(const std::vector<std::vector<Road>> &exits, int start, int 
 } // namespace
 
 int main() {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run must print the same
   const std::vector<Town> towns = foundTowns(random);
   const std::set<Road> roads = surveyRoads(towns);
   std::printf("%zu towns, %zu roads; the cheapest network is %ld long\n", towns.size(), roads.size(),

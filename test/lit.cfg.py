@@ -17,4 +17,8 @@ config.environment["LLVM_BIN"] = config.llvm_bin
 for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
-config.substitutions += [("%python", sys.executable), ("%root", str(tests.parent)), ("%build", config.build_dir)]
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%root", str(tests.parent)),
+    ("%build", config.build_dir),
+]
