@@ -308,6 +308,7 @@ public:
 
   ScopesId scopesId(Value inst) const { return nodes[inst].scopes; }
   const Scopes &scopes(Value inst) const { return scopePool[scopesId(inst)]; }
+  const Scopes &scopes(ScopesId id) const { return scopePool[id]; }
   void setScopes(Value inst, ScopesId scopes) { nodes[inst].scopes = scopes; }
   ScopesId addScopes(Scopes scopes) { return scopePool.add(std::move(scopes)); }
   ScopeDomain addScopeDomain() { return ScopeDomain(++domainCount); }
