@@ -1,0 +1,142 @@
+// Exports types and globals, and deletes what passes have erased.
+#include "bridge/export.h"
+#include "bridge/vocabulary.h"
+
+#include "llvm/IR/Constants.h"
+
+namespace hone {
+
+using llvm::dyn_cast;
+
+namespace {
+
+/// Deletes all instructions, and all blocks but those whose address is taken: deleting one of those would
+/// turn its `blockaddress` into a junk constant.
+void emptyBody(llvm::Function &function) {
+  for (llvm::BasicBlock &block : function) {
+    for (llvm::Instruction &inst : block) {
+      inst.dropAllReferences();
+      if (inst.DebugMarker)
+        inst.DebugMarker->eraseFromParent();
+    }
+  }
+  for (llvm::BasicBlock &block : llvm::make_early_inc_range(function)) {
+    if (block.hasAddressTaken())
+      block.erase(block.begin(), block.end());
+    else
+      block.eraseFromParent();
+  }
+}
+
+void dropDefinition(llvm::GlobalValue &global) {
+  if (auto *function = dyn_cast<llvm::Function>(&global))
+    function->deleteBody();
+  else if (auto *variable = dyn_cast<llvm::GlobalVariable>(&global))
+    variable->setInitializer(nullptr);
+  else
+    return global.dropAllReferences();
+  global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  llvm::cast<llvm::GlobalObject>(global).setComdat(nullptr);
+}
+
+} // namespace
+
+void Exporter::exportModule(bool rewriteAll) {
+  for (GlobalId id : module.globals.ids()) {
+    Global &global = module.globals[id];
+    auto *function = dyn_cast<llvm::Function>(originals.globals[id]);
+    if (global.erased || global.definitionDropped) {
+      if (function)
+        emptyBody(*function);
+    } else if (function) {
+      exportAttributes(global, *function);
+      if (global.body && (rewriteAll || global.body->changed())) {
+        emptyBody(*function);
+        exportBody(*global.body, *function);
+      }
+    } else if (auto *variable = dyn_cast<llvm::GlobalVariable>(originals.globals[id])) {
+      variable->setConstant(global.isConstant);
+    }
+    global.body.reset();
+  }
+  originals.opaque = {};
+  eraseGlobals();
+}
+
+void Exporter::eraseGlobals() {
+  for (GlobalId id : module.globals.ids())
+    if (const Global &global = module.globals[id];
+        (global.erased || global.definitionDropped) && !global.isDeclaration)
+      dropDefinition(*originals.globals[id]);
+  for (GlobalId id : module.globals.ids()) {
+    llvm::GlobalValue *global = originals.globals[id];
+    // Passes do not see the uses of the intrinsics that have an opcode.
+    if (!module.globals[id].erased || (module.globals[id].isIntrinsic && !global->use_empty()))
+      continue;
+    global->removeDeadConstantUsers();
+    // Unreachable code in a function that was left as it was may still name it.
+    if (!global->use_empty())
+      global->replaceAllUsesWith(llvm::PoisonValue::get(global->getType()));
+    global->eraseFromParent();
+  }
+}
+
+llvm::Type *Exporter::type(Type source) {
+  if (llvm::Type *known = types.lookup(source.raw()))
+    return known;
+  llvm::Type *result = encodeType(source);
+  return types[source.raw()] = result;
+}
+
+llvm::Type *Exporter::encodeType(Type source) {
+  if (source.isVector())
+    return llvm::FixedVectorType::get(type(source.scalar()), source.lanes());
+  switch (source.kind()) {
+  case Type::Kind::Void:
+    return llvm::Type::getVoidTy(context);
+  case Type::Kind::Integer:
+    return llvm::IntegerType::get(context, source.width());
+  case Type::Kind::Float:
+    return llvm::Type::getFloatingPointTy(context, source.floatSemantics());
+  case Type::Kind::Pointer:
+    return llvm::PointerType::get(context, source.addressSpace());
+  case Type::Kind::Bytes:
+    return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), source.payload());
+  default:
+    return originals.tableTypes[source.payload()];
+  }
+}
+
+llvm::Type *Exporter::strideType(uint64_t bytes) {
+  llvm::Type *byte = llvm::Type::getInt8Ty(context);
+  return bytes == 1 ? byte : llvm::ArrayType::get(byte, bytes);
+}
+
+llvm::Constant *Exporter::address(GlobalAddress source) {
+  llvm::GlobalValue *base = originals.globals[source.global];
+  if (source.offset == 0)
+    return base;
+  const Global &global = module.globals[source.global];
+  bool inside = global.isVariable() && global.linkage != Linkage::ExternalWeak && source.offset > 0 &&
+                global.size != TypeTable::UnknownSize && static_cast<uint64_t>(source.offset) <= global.size;
+  using llvm::GEPNoWrapFlags;
+  auto *offset = llvm::ConstantInt::getSigned(type(module.types.indexType(global.type)), source.offset, true);
+  return llvm::ConstantExpr::getGetElementPtr(
+      strideType(1), base, offset,
+      inside ? GEPNoWrapFlags::inBounds() | GEPNoWrapFlags::noUnsignedWrap() : GEPNoWrapFlags::none());
+}
+
+llvm::Function *Exporter::intrinsic(Op op, llvm::Type *result, ArrayRef<llvm::Value *> arguments) {
+  // No intrinsic with an opcode is overloaded past its third argument.
+  SmallVector<llvm::Type *, 4> params(std::max<size_t>(arguments.size(), 3));
+  for (auto [param, argument] : llvm::zip(params, arguments))
+    param = argument->getType();
+  llvm::Function *&declaration =
+      intrinsics[{static_cast<unsigned>(op), result, params[0], params[1], params[2]}];
+  if (!declaration)
+    declaration = llvm::Intrinsic::getOrInsertDeclaration(&originals.module, intrinsicOfOp(op), result,
+                                                          ArrayRef(params).take_front(arguments.size()));
+  return declaration;
+}
+
+} // namespace hone

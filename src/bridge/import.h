@@ -1,0 +1,91 @@
+// Import decodes all that passes read into the module's pools, so that no pass ever touches an LLVM object.
+// Each LLVM type, attribute set and metadata node is decoded once.
+#pragma once
+
+#include "bridge/originals.h"
+#include "ir/context.h"
+
+#include "llvm/IR/InstrTypes.h"
+
+#include <map>
+
+namespace hone {
+
+class Importer {
+public:
+  Importer(Module &module, Originals &originals)
+      : module(module), originals(originals), layout(originals.module.getDataLayout()) {}
+
+  // import_module.cpp
+  void importModule(Context &context);
+  Type type(llvm::Type *source);
+  /// A type whose size is the room that `source` takes in memory, padding included.
+  Type storageType(llvm::Type *source);
+  GlobalId global(const llvm::GlobalValue *source) const { return globals.lookup(source); }
+  CarriedId carry(llvm::Value *source);
+  /// A constant pointer that is a global plus an offset, or with no global an absolute address.
+  std::optional<std::pair<GlobalId, int64_t>> address(const llvm::Constant *source);
+  NameId name(const llvm::Value &source);
+
+  // import_attributes.cpp
+  CallSiteId callSite(const llvm::CallBase &call);
+
+  // import_metadata.cpp
+  TbaaTag tbaaTag(llvm::MDNode *node);
+  NotesId notes(const Operation &operation, const Originals::Attachments &attachments);
+  LoopHintsId loopHints(llvm::MDNode *node);
+
+  // import_function.cpp
+  /// Gives the global its body, or returns what in it hone cannot model.
+  StringRef importBody(llvm::Function &source, GlobalId id);
+
+  Module &module;
+  Originals &originals;
+  const llvm::DataLayout &layout;
+  /// The values of the function that is being imported.
+  llvm::DenseMap<const llvm::Value *, Value> values;
+
+private:
+  struct DecodedSet {
+    Attributes ofFunction;
+    ValueFacts ofValue;
+    llvm::AttributeSet plain; ///< Without its promises.
+  };
+
+  void importLayout();
+  Type decodeType(llvm::Type *source);
+  Type addTableType(llvm::Type *source, Type::Kind kind);
+  SignatureId signature(llvm::FunctionType *source);
+  void declare(llvm::GlobalValue &source);
+  void describeFunction(llvm::Function &source, Global &global);
+  void describeVariable(llvm::GlobalVariable &source, Global &global);
+  void addPieces(llvm::Constant *source, uint64_t offset, Global &global);
+  void collectReferences(const llvm::Value *source, SmallVectorImpl<GlobalId> &into);
+
+  const DecodedSet &decoded(llvm::AttributeSet set);
+  void decodeAttribute(llvm::Attribute attribute, DecodedSet &into);
+  Attributes attributes(llvm::AttributeList list);
+  CallSiteId callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call);
+  std::pair<AttributeSetId, SubtargetId> settings(llvm::AttributeSet set);
+
+  TbaaType tbaaType(const llvm::MDNode *node);
+  void decodeNote(unsigned kind, llvm::MDNode *node, Notes &into);
+
+  llvm::DenseMap<llvm::Type *, Type> types, paddedTypes;
+  llvm::DenseMap<llvm::FunctionType *, SignatureId> signatures;
+  llvm::DenseMap<const llvm::GlobalValue *, GlobalId> globals;
+  llvm::DenseMap<const llvm::Comdat *, ComdatId> comdats;
+  llvm::DenseMap<llvm::Value *, CarriedId> carried;
+  llvm::DenseMap<llvm::AttributeSet, DecodedSet> decodedSets;
+  llvm::DenseMap<llvm::AttributeSet, std::pair<AttributeSetId, SubtargetId>> functionSettings;
+  std::map<std::string, SubtargetId> subtargets;
+  llvm::DenseMap<std::tuple<llvm::FunctionType *, llvm::AttributeList, unsigned, unsigned>, CallSiteId>
+      callSites;
+  std::map<std::vector<std::pair<StringRef, unsigned>>, unsigned> bundleShapes;
+  llvm::DenseMap<const llvm::MDNode *, TbaaType> tbaaTypes;
+  llvm::DenseMap<llvm::MDNode *, TbaaTag> tbaaTags;
+  llvm::DenseMap<llvm::MDNode *, LoopHintsId> hints;
+  llvm::DenseMap<ArrayRef<uintptr_t>, NotesId> notesByKey;
+};
+
+} // namespace hone

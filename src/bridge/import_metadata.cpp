@@ -1,0 +1,140 @@
+// Decodes type tags, loop hints and the metadata that promises something about a value.
+#include "bridge/import.h"
+
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Constants.h"
+
+namespace hone {
+
+using llvm::LLVMContext;
+using llvm::MDNode;
+
+namespace {
+
+const llvm::ConstantInt *integerAt(const MDNode *node, unsigned index) {
+  return index < node->getNumOperands()
+             ? llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(index))
+             : nullptr;
+}
+
+uint64_t numberAt(const MDNode *node, unsigned index, uint64_t limit = UINT64_MAX) {
+  const llvm::ConstantInt *integer = integerAt(node, index);
+  return integer ? integer->getLimitedValue(limit) : 0;
+}
+
+MDNode *nodeAt(const MDNode *node, unsigned index) {
+  return index < node->getNumOperands() ? llvm::dyn_cast_or_null<MDNode>(node->getOperand(index)) : nullptr;
+}
+
+} // namespace
+
+/// A type node is a name, then pairs of a type and an offset; a scalar may leave out its offset.
+TbaaType Importer::tbaaType(const MDNode *root) {
+  SmallVector<const MDNode *, 8> pending;
+  auto idOf = [&](const MDNode *node) {
+    TbaaType &id = tbaaTypes[node];
+    if (!id) {
+      id = module.tbaaTypes.add({});
+      pending.push_back(node);
+    }
+    return id;
+  };
+  TbaaType result = idOf(root);
+  while (!pending.empty()) {
+    const MDNode *node = pending.pop_back_val();
+    TbaaTypeNode decoded;
+    for (unsigned index = 1; const MDNode *field = nodeAt(node, index); index += 2)
+      decoded.fields.push_back({numberAt(node, index + 1), idOf(field)});
+    module.tbaaTypes[tbaaTypes[node]] = std::move(decoded);
+  }
+  return result;
+}
+
+TbaaTag Importer::tbaaTag(MDNode *node) {
+  if (!node)
+    return {};
+  TbaaTag &id = tbaaTags[node];
+  if (!id) {
+    TbaaTagNode decoded;
+    const MDNode *base = nodeAt(node, 0), *access = nodeAt(node, 1);
+    // In the newer format, which clang emits only on request, a type starts with its parent.
+    if (base && access && !nodeAt(access, 0))
+      decoded = {tbaaType(base), tbaaType(access), numberAt(node, 2), numberAt(node, 3) != 0};
+    originals.tbaaTags.add(node);
+    id = module.tbaaTags.add(decoded);
+  }
+  return id;
+}
+
+void Importer::decodeNote(unsigned kind, MDNode *node, Notes &into) {
+  switch (kind) {
+  case LLVMContext::MD_nonnull:
+    into.facts.flags |= Fact::NonNull;
+    break;
+  case LLVMContext::MD_noundef:
+    into.facts.flags |= Fact::NoUndef;
+    break;
+  case LLVMContext::MD_align:
+    into.facts.align = Align(numberAt(node, 0));
+    break;
+  case LLVMContext::MD_dereferenceable:
+    into.facts.dereferenceable = numberAt(node, 0, UINT32_MAX);
+    break;
+  case LLVMContext::MD_dereferenceable_or_null:
+    into.facts.dereferenceableOrNull = numberAt(node, 0, UINT32_MAX);
+    break;
+  case LLVMContext::MD_range:
+    if (llvm::ConstantRange range = llvm::getConstantRangeFromMetadata(*node); !range.isFullSet())
+      into.facts.range = module.ranges.add({range.getLower(), range.getUpper()});
+    break;
+  case LLVMContext::MD_invariant_load:
+    into.invariantLoad = true;
+    break;
+  case LLVMContext::MD_unpredictable:
+    into.unpredictable = true;
+    break;
+  case LLVMContext::MD_tbaa_struct:
+    for (unsigned index = 0; index + 2 < node->getNumOperands(); index += 3)
+      into.fields.push_back(
+          {numberAt(node, index), numberAt(node, index + 1), tbaaTag(nodeAt(node, index + 2))});
+    break;
+  default:
+    break;
+  }
+}
+
+NotesId Importer::notes(const Operation &operation, const Originals::Attachments &attachments) {
+  if (attachments.empty())
+    return {};
+  Op op = Originals::metadataClass(operation.op);
+  SmallVector<uintptr_t, 12> key = {static_cast<uintptr_t>(op), operation.type.raw()};
+  for (auto [kind, node] : attachments)
+    key.append({kind, reinterpret_cast<uintptr_t>(node)});
+  if (NotesId known = notesByKey.lookup(key))
+    return known;
+  Notes decoded;
+  for (auto [kind, node] : attachments)
+    decodeNote(kind, node, decoded);
+  originals.notes.add({op, operation.type, attachments});
+  return notesByKey[ArrayRef(key).copy(originals.strings)] = module.notes.add(std::move(decoded));
+}
+
+LoopHintsId Importer::loopHints(MDNode *node) {
+  LoopHintsId &id = hints[node];
+  if (!id) {
+    LoopHints decoded;
+    for (unsigned index = 1; index < node->getNumOperands(); ++index) {
+      const auto *hint = llvm::dyn_cast_or_null<llvm::MDTuple>(nodeAt(node, index));
+      const auto *label = hint && hint->getNumOperands()
+                              ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
+                              : nullptr;
+      if (StringRef name = label ? label->getString() : ""; name.consume_front("llvm.loop."))
+        decoded.values.emplace_back(name, integerAt(hint, 1) ? numberAt(hint, 1, INT64_MAX) : 1);
+    }
+    originals.loopHints.add(node);
+    id = module.loopHints.add(std::move(decoded));
+  }
+  return id;
+}
+
+} // namespace hone
