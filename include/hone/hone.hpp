@@ -1,0 +1,27 @@
+// hone as a library. It has no global state: threads may optimize modules of different contexts at once.
+#pragma once
+
+#include "hone/options.hpp"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace hone {
+
+/// Optimizes a valid module in place. The result does not depend on the number of threads. Remarks go to the
+/// module's `LLVMContext`. After an error the module is still valid, and means what it did.
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options = {});
+
+/// Checks the options, and returns their pipeline with every level, adaptor and parameter spelled out.
+llvm::Expected<std::string> expandPipeline(const OptimizeOptions &options);
+
+/// Describes every pass, with its parameters and the flags that set them.
+void printPasses(llvm::raw_ostream &out);
+
+/// The names that `OptimizeOptions::flags` may hold.
+std::vector<std::string> passFlagNames();
+
+} // namespace hone

@@ -1,0 +1,38 @@
+// What `hone::optimize` is to do, and what it is to say about it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class raw_ostream;
+}
+
+namespace hone {
+
+/// A global flag such as `enable-pre`. It sets the default of a pass's parameter; a switch is 0 or 1.
+struct PassFlag {
+  std::string name;
+  unsigned value = 1;
+};
+
+struct OptimizeOptions {
+  std::string pipeline = "default<O2>"; ///< In the syntax of `-passes=`.
+  std::vector<PassFlag> flags;          ///< Of two that disagree, the later one wins.
+  unsigned threads = 1;                 ///< At most this many, or with 0 one for each core.
+
+  bool verifyEach = false;     ///< Check hone's IR after import and after every pass.
+  bool forceRoundTrip = false; ///< Rewrite even the functions that no pass has changed.
+  /// Run only this many of the passes that may be left out, and list them all.
+  std::optional<unsigned> bisectLimit;
+
+  std::vector<std::string> printAfter; ///< Names of passes.
+  bool printAfterAll = false;
+  bool printChanged = false;
+  bool timePasses = false;
+  bool statistics = false;
+  llvm::raw_ostream *log = nullptr; ///< Where all of that is printed; standard error if null.
+};
+
+} // namespace hone

@@ -1,0 +1,85 @@
+#include "hone/hone.hpp"
+
+#include "api/coroutines.h"
+#include "bridge/bridge.h"
+#include "pipeline/scheduler.h"
+
+#include "llvm/IR/DebugLoc.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+
+namespace hone {
+namespace {
+
+template <typename Diagnostic> void diagnose(const Remark &remark, const Bridge &bridge) {
+  const auto &fn = llvm::cast<llvm::Function>(*bridge.original(remark.function));
+  llvm::DiagnosticLocation location(fn.getSubprogram());
+  if (remark.loc)
+    location = llvm::DebugLoc(bridge.original(remark.loc));
+  Diagnostic diagnostic(remark.pass.data(), remark.name, location, &fn.getEntryBlock());
+  diagnostic << remark.message;
+  fn.getContext().diagnose(diagnostic);
+}
+
+void emit(const Remark &remark, const Bridge &bridge) {
+  switch (remark.kind) {
+  case Remark::Kind::Passed:
+    return diagnose<llvm::OptimizationRemark>(remark, bridge);
+  case Remark::Kind::Missed:
+    return diagnose<llvm::OptimizationRemarkMissed>(remark, bridge);
+  case Remark::Kind::Analysis:
+    return diagnose<llvm::OptimizationRemarkAnalysis>(remark, bridge);
+  }
+}
+
+llvm::Error transform(llvm::Module &module, const Step &pipeline, const OptimizeOptions &options,
+                      Report &report) {
+  llvm::LLVMContext &llvmContext = module.getContext();
+  Context context;
+  context.wantsStatistics = options.statistics;
+  context.wantsRemarks =
+      llvmContext.getLLVMRemarkStreamer() || llvmContext.getDiagHandlerPtr()->isAnyRemarkEnabled();
+
+  std::optional<Bridge> bridge;
+  report.time("(import)", [&] { bridge.emplace(module, context); });
+  if (llvm::Error error = runPipeline(pipeline, bridge->module(), options, std::move(context), report))
+    return error;
+  // Before export, which deletes functions that remarks speak of.
+  for (const Remark &remark : report.remarks)
+    emit(remark, *bridge);
+  report.time("(export)", [&] { bridge->exportChanges(options.forceRoundTrip); });
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options) {
+  llvm::Expected<Step> pipeline = parsePipeline(options);
+  if (!pipeline)
+    return pipeline.takeError();
+
+  Report report;
+  if (!options.pipeline.empty() && hasCoroutines(module))
+    report.time("(coroutines)", [&] { lowerCoroutines(module); });
+  if (!pipeline->steps.empty() || options.forceRoundTrip)
+    if (llvm::Error error = transform(module, *pipeline, options, report))
+      return error;
+  if (options.statistics)
+    report.printCounts(logStream(options));
+  if (options.timePasses)
+    report.printTimes(logStream(options));
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::string> expandPipeline(const OptimizeOptions &options) {
+  llvm::Expected<Step> pipeline = parsePipeline(options);
+  if (!pipeline)
+    return pipeline.takeError();
+  return pipeline->text();
+}
+
+void printPasses(llvm::raw_ostream &out) { describePasses(out); }
+
+std::vector<std::string> passFlagNames() { return globalFlags(); }
+
+} // namespace hone

@@ -1,0 +1,33 @@
+// The -O levels, as pipeline text. `hone -O2 -print-pipeline-passes` shows the result.
+#include "pipeline/pipeline.h"
+
+namespace hone {
+
+std::string levelPipeline(OptLevel level) {
+  if (level == OptLevel::O0)
+    return "";
+
+  // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
+  std::string early = "";
+
+  // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
+  std::string module = "";
+
+  // Callees are final before their callers start, so the inliner prices and copies optimized code. These
+  // passes run again when they make a call direct, since it may then be inlined.
+  std::string inlining = "";
+
+  // The costlier passes run once, on all that was inlined.
+  std::string bottomUp = "";
+
+  // Inlining leaves functions unused: they go before more time is spent on them.
+  std::string cleanup = "";
+
+  // What grows code, or would hide facts from the inliner's callers, comes last.
+  std::string late = "";
+
+  return "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + ")," +
+         cleanup + "function(" + late + ")";
+}
+
+} // namespace hone

@@ -1,0 +1,106 @@
+// The `hone` command: reads a module, hands it to `hone::optimize`, and writes it. See docs/command.md.
+#include "input.h"
+#include "output_file.h"
+#include "remarks.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+#ifdef NDEBUG
+constexpr bool HasAssertions = false;
+#else
+constexpr bool HasAssertions = true;
+#endif
+
+Error verifyOutput(const Module &module) {
+  std::string problems;
+  if (raw_string_ostream out(problems); verifyModule(module, &out))
+    return createStringError("internal error: the output is not valid: " + StringRef(problems).rtrim());
+  return Error::success();
+}
+
+Error optimizeFile(const Arguments &arguments) {
+  if (arguments.input == "-" && sys::Process::StandardInIsUserInput())
+    return createStringError("no input; name a file or pipe one in, or try 'hone -help'");
+  // The process ends soon, and freeing a module piece by piece takes long.
+  auto *context = new LLVMContext;
+  BuryPointer(context);
+  Expected<std::unique_ptr<Module>> input = readInput(arguments, *context);
+  if (!input)
+    return input.takeError();
+  Module &module = *input->release();
+
+  OutputFile output;
+  if (!arguments.disableOutput) {
+    if (Error error = output.open(arguments.output))
+      return error;
+    if (!arguments.writesText && output.stream().is_displayed())
+      return createStringError("bitcode would garble the terminal; use -S for text, or -o FILE");
+  }
+  if (Error error =
+          withRemarks(arguments.remarks, *context, [&] { return optimize(module, arguments.options); }))
+    return error;
+  if (arguments.options.verifyEach || (HasAssertions && !arguments.disableVerify))
+    if (Error error = verifyOutput(module))
+      return error;
+  if (arguments.disableOutput)
+    return Error::success();
+
+  if (arguments.writesText)
+    module.print(output.stream(), nullptr);
+  else
+    WriteBitcodeToFile(module, output.stream());
+  return output.commit();
+}
+
+Error run(ArrayRef<const char *> words) {
+  Expected<Arguments> arguments = parseArguments(words);
+  if (!arguments)
+    return arguments.takeError();
+  // A mistyped pipeline is reported before any input is waited for.
+  Expected<std::string> pipeline = expandPipeline(arguments->options);
+  if (!pipeline)
+    return pipeline.takeError();
+
+  if (arguments->printHelp)
+    outs() << Help;
+  else if (arguments->printVersion)
+    outs() << "hone " HONE_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  else if (arguments->printPasses)
+    printPasses(outs());
+  else if (arguments->printPipeline)
+    outs() << *pipeline << '\n';
+  else
+    return optimizeFile(*arguments);
+  outs().flush();
+  return errorCodeToError(outs().error());
+}
+
+} // namespace
+} // namespace hone
+
+int main(int argc, const char **argv) {
+  InitLLVM crashHandlers(argc, argv);
+  setBugReportMsg("hone has crashed. Please report this, with the input and the lines below.\n");
+  // A write beyond the limit on file sizes then fails like any other, and does not look like a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
+  Error error = hone::run({argv + 1, argv + argc});
+  int status = error ? EXIT_FAILURE : EXIT_SUCCESS;
+  if (error)
+    WithColor::error(errs(), "hone") << toString(std::move(error)) << '\n';
+  return status;
+}
