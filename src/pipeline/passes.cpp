@@ -6,7 +6,9 @@
 // perhaps followed by traits such as `.required()`: see pass.h.
 #include "pipeline/pass.h"
 
+#include "analysis/predicates.h"
 #include "ir/printer.h"
+#include "transform/gvn/gvn.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -33,10 +35,25 @@ ArrayRef<Pass> allPasses() {
       // Memory.
 
       // Redundancy.
+      pass("gvn", "Number values optimistically, and remove fully and partially redundant ones",
+           eliminateRedundancy, GvnOptions{},
+           {{"pre", &GvnOptions::pre, "enable-pre"},
+            {"load-pre", &GvnOptions::loadPre, "enable-load-pre"},
+            {"load-in-loop-pre", &GvnOptions::loadInLoopPre, "enable-load-in-loop-pre"},
+            {"split-backedge-load-pre", &GvnOptions::splitBackedgeLoadPre,
+             "enable-split-backedge-in-load-pre"},
+            {"memdep", &GvnOptions::memDep, "enable-gvn-memdep", "memoryssa"},
+            {"memoryssa", &GvnOptions::memorySsa, "enable-gvn-memoryssa", "memdep"}}),
+      pass("newgvn", "Number values optimistically, and remove the fully redundant ones", eliminateRedundancy,
+           GvnOptions::optimistic())
+          .replacing("gvn", "enable-newgvn"),
+      pass("sccp", "Propagate constants along the edges that can be taken", eliminateRedundancy,
+           GvnOptions::constantPropagation()),
 
       // Loops.
 
       // Printers and checks.
+      pass("print-predicateinfo", "Print the facts of each edge and assume", printPredicates).required(),
       pass("print", "Print each function in hone's IR", printFunction).required(),
       pass("verify", "Check that each function is well formed", doNothing).required(), // See `Monitor`.
       pass("no-op-module", "Do nothing", [](Module &, Context &) {}),
