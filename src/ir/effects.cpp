@@ -9,10 +9,6 @@ const Attributes &calleeAttributes(const Function &fn, Value call) {
   return fn.module().globals[fn.directCallee(call)].attributes;
 }
 
-bool isAssumeWithBundles(const Function &fn, Value call) {
-  return fn.callSite(call).hasBundles && fn.module().globals[fn.directCallee(call)].name == "llvm.assume";
-}
-
 bool divisionMayTrap(const Function &fn, Value inst) {
   Value divisor = fn.operand(inst, 1);
   if (!fn.is(divisor, Op::Int) || fn.isZero(divisor))
@@ -69,6 +65,10 @@ bool isDuplicable(const Function &fn, Value inst) {
   if (op == Op::IndirectBr || op == Op::CallBr)
     return false;
   return !isCall(op) || !callAttrs(fn, inst).hasAny({Attr::NoDuplicate, Attr::ReturnsTwice});
+}
+
+bool isAssumeWithBundles(const Function &fn, Value call) {
+  return fn.callSite(call).hasBundles && fn.module().globals[fn.directCallee(call)].name == "llvm.assume";
 }
 
 Attrs callAttrs(const Function &fn, Value call) {

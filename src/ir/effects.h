@@ -34,6 +34,9 @@ inline bool isDead(const Function &fn, Value v) {
 /// Whether the instruction may be copied within its function. Convergent calls may, but see `Effects`.
 bool isDuplicable(const Function &fn, Value inst);
 
+/// Such an assume is an ordinary call, not an `Op::Assume`.
+bool isAssumeWithBundles(const Function &fn, Value call);
+
 /// What the call site and the callee say together.
 Attrs callAttrs(const Function &fn, Value call);
 /// The same for memory. It includes the read that copies a byval argument.

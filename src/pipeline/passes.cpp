@@ -9,6 +9,8 @@
 #include "analysis/predicates.h"
 #include "ir/printer.h"
 #include "transform/gvn/gvn.h"
+#include "transform/scalar/mem2reg.h"
+#include "transform/scalar/sroa.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -29,6 +31,10 @@ ArrayRef<Pass> allPasses() {
       // Across functions.
 
       // Scalars.
+      pass("mem2reg", "Turn stack slots that hold one value into SSA values", promoteStackSlots),
+      pass("sroa", "Split stack slots into scalars and promote those", splitStackSlots, SroaOptions{},
+           {{"preserve-cfg", &SroaOptions::preserveCfg}})
+          .ignoring({"modify-cfg"}),
 
       // Control flow.
 
