@@ -9,6 +9,7 @@
 #include "analysis/predicates.h"
 #include "ir/printer.h"
 #include "transform/gvn/gvn.h"
+#include "transform/gvn/walk.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/sroa.h"
 
@@ -41,6 +42,17 @@ ArrayRef<Pass> allPasses() {
       // Memory.
 
       // Redundancy.
+      pass("walk", "Simplify, combine, number values, apply predicates and fold branches in one walk", walk,
+           WalkOptions{}, {}),
+      pass("instcombine", "The walk, without changing control flow", walk, WalkOptions{.branches = false}, {})
+          .ignoring({"verify-fixpoint", "max-iterations"}),
+      pass("instsimplify", "Replace instructions by constants and values that exist", walk,
+           WalkOptions{.combine = false, .number = false, .predicates = false, .branches = false}, {}),
+      pass("early-cse", "Reuse the equal values, loads and stores that dominate", walk,
+           WalkOptions{.combine = false, .branches = false}, {})
+          .ignoring({"memssa"}),
+      pass("correlated-propagation", "Apply what dominating branches and assumes say", walk,
+           WalkOptions{.combine = false, .number = false}, {}),
       pass("gvn", "Number values optimistically, and remove fully and partially redundant ones",
            eliminateRedundancy, GvnOptions{},
            {{"pre", &GvnOptions::pre, "enable-pre"},

@@ -1,0 +1,5 @@
+#pragma once
+#include "ir/function.h"
+namespace hone {
+inline Value combine(Function &, Value) { return {}; }
+}

@@ -1,0 +1,14 @@
+// The rewrites that hold only where a dominating branch or assume bounds an operand.
+#pragma once
+
+#include "analysis/predicates.h"
+
+namespace hone {
+
+/// As `combine`: none for no change, `inst` if it was edited in place, or else a replacement.
+Value narrowByFacts(Function &fn, Value inst, Predicates &facts);
+
+/// Removes the cases of a switch that its operand cannot reach.
+void removeExcludedCases(Function &fn, Block b, Predicates &facts);
+
+} // namespace hone
