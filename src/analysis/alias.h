@@ -69,6 +69,8 @@ public:
   Repetition acrossIterations(Block header) const { return {ranks.rank(header)}; }
   /// For accesses on a path that does not pass through `dominator`, which dominates both.
   Repetition below(Block dominator) const { return {ranks.rank(dominator) + 1}; }
+  /// False only if `inst` lies on no cycle.
+  bool mayRepeat(Value inst) const { return ranks.mayFollow(*fn, inst, inst); }
 
   Footprint footprint(const Location &location) { return {location, address(location.pointer)}; }
   LinearAddress address(Value pointer);

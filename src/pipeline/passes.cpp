@@ -6,6 +6,7 @@
 // perhaps followed by traits such as `.required()`: see pass.h.
 #include "pipeline/pass.h"
 
+#include "analysis/memory_ssa.h"
 #include "analysis/predicates.h"
 #include "ir/printer.h"
 #include "transform/gvn/gvn.h"
@@ -71,6 +72,7 @@ ArrayRef<Pass> allPasses() {
       // Loops.
 
       // Printers and checks.
+      pass("print<memoryssa>", "Print the memory states, and what each read sees", printMemorySsa).required(),
       pass("print-predicateinfo", "Print the facts of each edge and assume", printPredicates).required(),
       pass("print", "Print each function in hone's IR", printFunction).required(),
       pass("verify", "Check that each function is well formed", doNothing).required(), // See `Monitor`.

@@ -2,6 +2,7 @@
 
 #include "ir/effects.h"
 #include "ir/printer.h"
+#include "transform/gvn/loads.h"
 #include "transform/gvn/numbering.h"
 #include "transform/gvn/scalar_pre.h"
 #include "transform/utils/edges.h"
@@ -25,6 +26,9 @@ public:
       if (!numberAndEliminate())
         break;
     eraseDeadInstructions();
+    if (MemoryOracle *memory = fn.count(Op::Load) != 0 ? oracle() : nullptr)
+      eliminateLoads(fn, context, *memory, context.scratch<AliasAnalysis>(),
+                     {options.loadPre, options.loadInLoopPre, options.splitBackedgeLoadPre});
     if (options.findsDuplicates) {
       uint32_t before = fn.version();
       eliminateAtJoins(fn, context, options.pre && !fn.module().isGpu());

@@ -1,0 +1,66 @@
+// The loads of a function by address, for finding an earlier one that read the same bytes.
+//
+// Places are numbered along the dominator tree in preorder. If a state and a load both dominate a place and
+// the load has the higher number, it lies between the two, so it read what the place would read.
+#pragma once
+
+#include "transform/gvn/forward.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace hone {
+
+/// Just before an instruction; without one, after the terminator of the block.
+struct Place {
+  Block block;
+  Value before;
+};
+
+class LoadIndex {
+public:
+  void build(Function &fn, const Dominators &tree, AliasAnalysis &aliases);
+
+  /// The loads that there were at first, each after those that dominate it.
+  ArrayRef<Value> loads() const { return original; }
+  /// Enters a load that was put just before a terminator, or whose address has new parts.
+  void add(Value load);
+  bool contains(Value load) const { return positions.get(load) != 0; }
+  /// Says what an erased load or phi was replaced by.
+  void noteReplacement(Value erased, Value replacement) { replacements[erased] = replacement; }
+  Value current(Value v) const;
+
+  /// Whether `state`, which dominates something that `b` dominates, begins after the start of `b`.
+  bool isAfterStart(MemoryState state, Block b) const { return position(state) > starts.get(b); }
+  /// From a load that lies between `state` and `place`.
+  Forwarding find(const Read &read, Place place, MemoryState state) const;
+  /// Whether a load of the address may lie on a path from the immediate dominator of `merge` to `merge`.
+  bool mayBeLoadedOnWayTo(const LinearAddress &address, Block merge) const;
+
+private:
+  struct Entry {
+    LinearAddress address;
+    Value load;
+    Block block;
+    bool isAtomic;
+  };
+  struct Reference {
+    uint32_t position, entry;
+  };
+
+  uint32_t position(Value inst) const;
+  uint32_t position(MemoryState state) const;
+  /// The loads that touch the same few bytes as the address, and start before `limit`.
+  ArrayRef<Reference> candidates(const LinearAddress &address, uint32_t limit) const;
+
+  Function *fn = nullptr;
+  const Dominators *tree = nullptr;
+  AliasAnalysis *aliases = nullptr;
+  SideTable<Value, uint32_t> positions;
+  SideTable<Block, uint32_t> starts;
+  SideTable<Value, Value> replacements;
+  SmallVector<Value, 0> original;
+  SmallVector<Entry, 0> entries;
+  llvm::DenseMap<uint32_t, SmallVector<Reference, 2>> buckets; ///< Each sorted by position.
+};
+
+} // namespace hone

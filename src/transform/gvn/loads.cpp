@@ -1,0 +1,233 @@
+#include "transform/gvn/loads.h"
+
+#include "ir/address.h"
+#include "ir/effects.h"
+#include "ir/printer.h"
+#include "transform/gvn/load_search.h"
+#include "transform/utils/motion.h"
+#include "transform/utils/replace.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace hone {
+
+namespace {
+
+/// Over how many blocks a load moves up at once, and how often it moves.
+constexpr unsigned MaxBlocksPassed = 16, MaxMoves = 4;
+/// How many instructions are copied to compute the address on an edge.
+constexpr int MaxAddressCopies = 8;
+/// How many uses are followed to find the loads whose addresses are computed from a load.
+constexpr int MaxAddressUses = 256;
+
+/// What may happen between the start of a block and a load below it.
+enum class Anticipation : uint8_t {
+  Avoidable,  ///< A branch leads round the load.
+  IfReturned, ///< Only a call that unwinds or never returns can keep the load from running.
+  Certain,
+};
+
+class LoadEliminator {
+public:
+  LoadEliminator(Function &fn, Context &context, MemoryOracle &oracle, AliasAnalysis &aliases,
+                 LoadOptions options)
+      : fn(fn), context(context), aliases(aliases), options(options), tree(dominators(fn, context)),
+        index(context.scratch<LoadIndex>()), search(fn, tree, aliases, oracle, index) {}
+
+  void run();
+
+private:
+  Value eliminate(Value load);
+  SmallVector<Value, 8> loadsAddressedBy(Value load) const;
+  Value copyToEdge(Value load, Edge e);
+  Anticipation anticipation(Value load, Block merge);
+  Value firstBarrier(Block b);
+  bool canTranslate(Value v, Block merge, int &budget) const;
+  Value translate(Value v, Edge e, Builder &builder);
+  void reportKept(Value load);
+
+  Function &fn;
+  Context &context;
+  AliasAnalysis &aliases;
+  LoadOptions options;
+  const Dominators &tree;
+  LoadIndex &index;
+  LoadSearch search;
+  SideTable<Block, Value> barriers;
+  /// Edges are split at the end, so that the analyses stay right. Until then, what belongs on a critical edge
+  /// waits at the end of its source.
+  llvm::SmallMapVector<Edge, SmallVector<Value, 4>, 2> waiting;
+  SmallVector<Value, 16> perhapsDead;
+};
+
+void LoadEliminator::run() {
+  index.build(fn, tree, aliases);
+  for (Value load : index.loads())
+    for (unsigned moves = 0; moves < MaxMoves && isPlainLoad(fn, load) && fn.isUsed(load); ++moves)
+      load = eliminate(load);
+  for (const auto &[edge, instructions] : waiting) {
+    Value jump = fn.terminator(fn.splitEdge(edge));
+    for (Value inst : instructions)
+      fn.moveBefore(inst, jump);
+  }
+  for (Value v : perhapsDead)
+    eraseIfDead(fn, v);
+}
+
+/// Returns the copy that PRE made, if that may be redundant in turn.
+Value LoadEliminator::eliminate(Value load) {
+  bool isFound = search.run(load);
+  Edge missing = search.missingEdge();
+  Value copy = isFound && missing ? copyToEdge(load, missing) : Value();
+  if (!isFound || (missing && !copy)) {
+    reportKept(load);
+    return {};
+  }
+  context.count(copy ? "gvn.loads-moved" : "gvn.loads-removed");
+  context.remark(Remark::Kind::Passed, "gvn", copy ? "LoadPRE" : "LoadElim", fn, load, [&] {
+    return copy ? "load eliminated by PRE"
+                : "load of type " + toString(fn.types(), fn.type(load)) + " eliminated";
+  });
+  SmallVector<Value, 8> dependents = loadsAddressedBy(load);
+  perhapsDead.push_back(fn.operand(load, 0));
+  search.replace(load, copy);
+  for (Value dependent : dependents)
+    index.add(dependent);
+  if (!copy || waiting.contains(missing))
+    return {};
+  index.add(copy);
+  return fn.isBackEdge(missing) ? Value() : copy;
+}
+
+SmallVector<Value, 8> LoadEliminator::loadsAddressedBy(Value load) const {
+  SmallVector<Value, 8> loads, pending = {load};
+  for (int budget = MaxAddressUses; !pending.empty();) {
+    for (Use use : fn.uses(pending.pop_back_val())) {
+      if (--budget < 0)
+        return loads;
+      Op op = fn.op(use.user);
+      if (op == Op::Load && index.contains(use.user))
+        loads.push_back(use.user);
+      else if (op == Op::PtrAdd || op == Op::SExt || op == Op::ZExt ||
+               (isBinary(op) && fn.isConstant(fn.operand(use.user, 1))))
+        pending.push_back(use.user);
+    }
+  }
+  return loads;
+}
+
+/// The first instruction of the block after which the next may not run, or else its terminator.
+Value LoadEliminator::firstBarrier(Block b) {
+  Value &barrier = barriers[b];
+  if (!barrier)
+    for (barrier = fn.first(b); fn.next(barrier) && effects(fn, barrier).alwaysContinues();)
+      barrier = fn.next(barrier);
+  return barrier;
+}
+
+Anticipation LoadEliminator::anticipation(Value load, Block merge) {
+  // The blocks from `merge` to the load must have no cycle among them, and no way out.
+  SmallVector<Block, MaxBlocksPassed> region = {fn.block(load)};
+  for (size_t next = 0; next < region.size(); ++next) {
+    if (region[next] == merge)
+      continue;
+    for (Edge e : fn.incoming(region[next])) {
+      if (fn.isBackEdge(e) || region.size() == MaxBlocksPassed)
+        return Anticipation::Avoidable;
+      if (!llvm::is_contained(region, fn.source(e)))
+        region.push_back(fn.source(e));
+    }
+  }
+  bool isCertain = fn.comesBefore(load, firstBarrier(fn.block(load)));
+  for (Block b : llvm::drop_begin(region)) {
+    for (Edge e : fn.outgoing(b))
+      if (fn.isBackEdge(e) || !llvm::is_contained(region, fn.target(e)))
+        return Anticipation::Avoidable;
+    isCertain &= firstBarrier(b) == fn.terminator(b) && effects(fn, fn.terminator(b)).alwaysContinues();
+  }
+  return isCertain ? Anticipation::Certain : Anticipation::IfReturned;
+}
+
+bool LoadEliminator::canTranslate(Value v, Block merge, int &budget) const {
+  if (!fn.block(v) || !tree.dominates(merge, fn.block(v)))
+    return true;
+  if (fn.is(v, Op::Phi))
+    return fn.block(v) == merge;
+  return --budget >= 0 && isPure(fn.op(v)) && !fn.is(v, Op::Freeze) && canSpeculate(fn, v) &&
+         llvm::all_of(fn.operands(v), [&](Value operand) { return canTranslate(operand, merge, budget); });
+}
+
+/// What `v` is going to be if control takes the edge.
+Value LoadEliminator::translate(Value v, Edge e, Builder &builder) {
+  if (!fn.block(v) || !tree.dominates(fn.target(e), fn.block(v)))
+    return v;
+  if (fn.is(v, Op::Phi))
+    return fn.incomingValue(v, e);
+  SmallVector<Value, 3> operands(fn.operands(v));
+  for (Value &operand : operands)
+    operand = translate(operand, e, builder);
+  return builder.build(fn.operation(v), operands);
+}
+
+/// Makes a load on the edge that reads what `load` would, if that is safe and allowed.
+Value LoadEliminator::copyToEdge(Value load, Edge e) {
+  Block merge = fn.target(e);
+  Value pointer = fn.operand(load, 0), terminator = fn.terminator(fn.source(e));
+  bool isCritical = !fn.is(terminator, Op::Jump);
+  if (!options.loadPre || fn.has(Attr::Sanitized) || (!options.loadInLoopPre && aliases.mayRepeat(load)) ||
+      (isCritical && (!fn.canSplit(e) || (fn.isBackEdge(e) && !options.splitBackedge))))
+    return {};
+  int budget = MaxAddressCopies;
+  Anticipation anticipated = anticipation(load, merge);
+  if (anticipated == Anticipation::Avoidable || !canTranslate(pointer, merge, budget))
+    return {};
+  if (anticipated != Anticipation::Certain) {
+    Value there =
+        fn.is(pointer, Op::Phi) && fn.block(pointer) == merge ? fn.incomingValue(pointer, e) : pointer;
+    Value base = stripConstantOffsets(fn, there).base;
+    if ((there == pointer && fn.block(base) && tree.dominates(merge, fn.block(base))) ||
+        !isDereferenceable(fn, there, fn.types().size(fn.type(load)), fn.access(load).align))
+      return {};
+  }
+
+  Value last = fn.previous(terminator);
+  Builder builder(fn, terminator);
+  builder.loc = fn.loc(load).withoutLine();
+  Value copy = builder.build(fn.operation(load), translate(pointer, e, builder));
+  fn.setName(copy, fn.name(load));
+  fn.setNotes(copy, fn.notesId(load));
+  // The scopes may be declared between here and the load.
+  if (fn.count(Op::ScopeDecl) == 0)
+    fn.setScopes(copy, fn.scopesId(load));
+  // Other loads may come to use its value.
+  weakenToMatch(fn, copy, {});
+  if (anticipated != Anticipation::Certain)
+    dropPlaceBoundFacts(fn, copy);
+  if (isCritical)
+    for (Value inst = last ? fn.next(last) : fn.first(fn.source(e)); inst != terminator; inst = fn.next(inst))
+      waiting[e].push_back(inst);
+  return copy;
+}
+
+void LoadEliminator::reportKept(Value load) {
+  Value obstacle = search.obstacle();
+  if (!obstacle)
+    return;
+  context.remark(Remark::Kind::Missed, "gvn", "LoadClobbered", fn, load, [&] {
+    std::string text = "load of type " + toString(fn.types(), fn.type(load)) +
+                       " not eliminated because it is clobbered by " + spelling(fn.op(obstacle)).str();
+    if (GlobalId callee = isCall(fn.op(obstacle)) ? fn.directCallee(obstacle) : GlobalId())
+      text += " to " + fn.module().globals[callee].name.str();
+    return text;
+  });
+}
+
+} // namespace
+
+void eliminateLoads(Function &fn, Context &context, MemoryOracle &oracle, AliasAnalysis &aliases,
+                    LoadOptions options) {
+  if (fn.count(Op::Load) != 0)
+    LoadEliminator(fn, context, oracle, aliases, options).run();
+}
+
+} // namespace hone
