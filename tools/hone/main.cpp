@@ -20,6 +20,8 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+constexpr size_t OutputBufferBytes = 64 << 10;
+
 #ifdef NDEBUG
 constexpr bool HasAssertions = false;
 #else
@@ -50,6 +52,7 @@ Error optimizeFile(const Arguments &arguments) {
       return error;
     if (!arguments.writesText && output.stream().is_displayed())
       return createStringError("bitcode would garble the terminal; use -S for text, or -o FILE");
+    output.stream().SetBufferSize(OutputBufferBytes);
   }
   if (Error error =
           withRemarks(arguments.remarks, *context, [&] { return optimize(module, arguments.options); }))

@@ -51,11 +51,11 @@ std::error_code OutputFile::openTemporary(const fs::file_status &existing) {
   fs::createUniquePath("hone-%%%%%%%%%%%%.tmp", leaf, /*MakeAbsolute=*/false);
   SmallString<128> path = sys::path::parent_path(target);
   sys::path::append(path, leaf);
+  sys::RemoveFileOnSignal(path);
   int descriptor = -1;
   if (std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_CreateNew))
     return error;
   temporary = path.str();
-  sys::RemoveFileOnSignal(temporary);
   out.emplace(descriptor, /*shouldClose=*/true);
   return fs::exists(existing) ? fs::setPermissions(descriptor, existing.permissions()) : std::error_code();
 }
