@@ -7,6 +7,8 @@ target_compile_definitions(hone PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_DEBUG}" MATCHES -fsanitize)
   # With less for the loader to do, a tiny module takes a quarter less time.
   target_link_options(hone PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+  # LLVM's archives bring line tables that double the size, and that older profilers choke on. Symbols stay.
+  target_link_options(hone PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
   find_package(mimalloc 2 QUIET)
   if(mimalloc_FOUND)
     target_link_libraries(hone PRIVATE mimalloc)
