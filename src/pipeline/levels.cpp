@@ -8,17 +8,17 @@ std::string levelPipeline(OptLevel level) {
     return "";
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
-  std::string early = "";
+  std::string early = "sroa,walk,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
   std::string module = "";
 
   // Callees are final before their callers start, so the inliner prices and copies optimized code. These
   // passes run again when they make a call direct, since it may then be inlined.
-  std::string inlining = "";
+  std::string inlining = "sroa,walk,";
 
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "";
+  std::string bottomUp = "gvn,walk,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "";

@@ -73,7 +73,8 @@ TEST(Scheduler, NamesTheFunctionAndThePassThatBrokeIt) {
   GlobalId id = module.globals.add({});
   module.globals[id].name = "victim";
   module.globals[id].body = std::make_unique<Function>(module, id);
-  Pass faulty = pass("faulty", "", [](Function &fn, Context &) { fn.setJump(fn.entry(), fn.entry()); });
+  Pass faulty = pass("faulty", "",
+                     [](Function &fn, Context &) { fn.setTerminator(fn.entry(), Operation::of(Op::Jump)); });
   Pass later = pass("later", "", [](Function &, Context &) { FAIL() << "ran on broken IR"; });
   Step adaptor = {.level = Level::Function};
   for (const Pass *each : {&faulty, &later})
