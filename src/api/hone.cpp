@@ -16,7 +16,8 @@ template <typename Diagnostic> void diagnose(const Remark &remark, const Bridge 
   llvm::DiagnosticLocation location(fn.getSubprogram());
   if (remark.loc)
     location = llvm::DebugLoc(bridge.original(remark.loc));
-  Diagnostic diagnostic(remark.pass.data(), remark.name, location, &fn.getEntryBlock());
+  std::string pass = remark.pass.str();
+  Diagnostic diagnostic(pass.c_str(), remark.name, location, &fn.getEntryBlock());
   diagnostic << remark.message;
   fn.getContext().diagnose(diagnostic);
 }

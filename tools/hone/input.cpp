@@ -72,11 +72,17 @@ ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContex
   return createStringError(StringRef(message).rtrim());
 }
 
+/// A quick test for debug information, which saves most modules a walk over every instruction.
+bool hasDebugInfo(const Module &module) {
+  return module.getNamedMetadata("llvm.dbg.cu") ||
+         any_of(module, [](const Function &fn) { return fn.getMetadata(LLVMContext::MD_dbg); });
+}
+
 /// Rejects a broken module, but only strips debug information that is broken or of another version.
 Error check(Module &module, const Arguments &arguments) {
-  if (unsigned version = getDebugMetadataVersionFromModule(module); version != DEBUG_METADATA_VERSION)
-    if (StripDebugInfo(module))
-      module.getContext().diagnose(DiagnosticInfoDebugMetadataVersion(module, version));
+  unsigned version = getDebugMetadataVersionFromModule(module);
+  if (version != DEBUG_METADATA_VERSION && hasDebugInfo(module) && StripDebugInfo(module))
+    module.getContext().diagnose(DiagnosticInfoDebugMetadataVersion(module, version));
   if (arguments.disableVerify)
     return Error::success();
 

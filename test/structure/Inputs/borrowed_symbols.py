@@ -11,7 +11,9 @@ def run(*command):
 
 
 def symbols(*arguments):
-    return set(run("llvm-nm", "--extern-only", "--format=just-symbols", "--demangle", *arguments).splitlines())
+    return set(
+        run("llvm-nm", "--extern-only", "--format=just-symbols", "--demangle", *arguments).splitlines()
+    )
 
 
 archive = sys.argv[1]

@@ -1,4 +1,4 @@
-"""Lists the includes under the given src/ folder that break the order of its layers, and fails if there are any."""
+"""Fails, with a list, if includes under the given src/ folder break the order of its layers."""
 
 import re
 import sys
