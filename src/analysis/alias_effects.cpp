@@ -94,11 +94,10 @@ ModRefInfo AliasAnalysis::ambientEffect(Value call, MemoryEffects memory, Object
     return effect;
   if (fn->is(object.value, Op::Alloca) && fn->operation(call).tailKind() == TailKind::Tail)
     return ModRefInfo::NoModRef;
-  if (escapeInfo.escapesBefore(object.value, call))
-    return effect;
+
   // At a barrier, other threads work on what their copies of a noalias argument point to.
   bool isShared = object.kind == Kind::PrivateArgument && callAttrs(*fn, call).has(Attr::Convergent);
-  return isShared ? effect : ModRefInfo::NoModRef;
+  return isShared ? effect : effect & escapeInfo.exposureBefore(object.value, call);
 }
 
 ModRefInfo AliasAnalysis::callEffect(Value call, const Footprint &location, Repetition repetition,
@@ -109,6 +108,10 @@ ModRefInfo AliasAnalysis::callEffect(Value call, const Footprint &location, Repe
   if (scopesExclude(fn->scopesId(call), location.scopes, repetition))
     return ModRefInfo::NoModRef;
   MemoryEffects memory = callMemory(*fn, call);
+  // This one claims to write only so that no store moves past it.
+  if (const Global &callee = fn->module().globals[fn->directCallee(call)];
+      callee.isIntrinsic && callee.name.starts_with("llvm.invariant.start"))
+    memory &= MemoryEffects::readOnly();
   ModRefInfo result = ModRefInfo::NoModRef;
   for (Object object : objectsOf(location.address.base))
     result |= ambientEffect(call, memory, object, location) & asked;

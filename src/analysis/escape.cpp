@@ -11,7 +11,7 @@ namespace {
 /// How many uses of an object and of the pointers into it are looked at, and how many captures are kept.
 constexpr unsigned MaxUses = 1024, MaxCaptures = 16;
 
-enum class UseKind : uint8_t { Harmless, Derives, Captures };
+enum class UseKind : uint8_t { Harmless, Derives, CapturesForReading, Captures };
 
 UseKind classify(const Function &fn, Use use) {
   switch (fn.op(use.user)) {
@@ -46,8 +46,9 @@ UseKind classify(const Function &fn, Use use) {
     return fn.module().globals[fn.directCallee(use.user)].name == "llvm.assume" ? UseKind::Harmless
                                                                                 : UseKind::Captures;
   ValueFacts facts = argumentFacts(fn, use.user, use.index);
-  bool leaks = llvm::capturesAnyProvenance(facts.captures) || facts.has(Fact::Returned);
-  return leaks ? UseKind::Captures : UseKind::Harmless;
+  if (llvm::capturesFullProvenance(facts.captures) || facts.has(Fact::Returned))
+    return UseKind::Captures;
+  return llvm::capturesAnyProvenance(facts.captures) ? UseKind::CapturesForReading : UseKind::Harmless;
 }
 
 } // namespace
@@ -99,8 +100,8 @@ Escapes::Summary Escapes::summary(Value object) {
       if (++uses > MaxUses || result.count > MaxCaptures)
         return summaries[object] = {.isKnown = true, .isUntracked = true};
       UseKind kind = classify(*fn, use);
-      if (kind == UseKind::Captures) {
-        captures.push_back(use.user);
+      if (kind >= UseKind::CapturesForReading) {
+        captures.push_back({use.user, kind == UseKind::CapturesForReading});
         ++result.count;
       } else if (kind == UseKind::Derives &&
                  (fn->is(use.user, Op::PtrAdd) || merges.insert(use.user).second)) {
@@ -116,18 +117,22 @@ bool Escapes::everEscapes(Value object) {
   return known.isUntracked || known.count != 0;
 }
 
-bool Escapes::escapesBefore(Value object, Value inst, bool orAt) {
+ModRefInfo Escapes::exposureBefore(Value object, Value inst, bool orAt) {
   Summary known = summary(object);
-  for (Value capture : ArrayRef(captures).slice(known.first, known.count)) {
+  ModRefInfo exposure = known.isUntracked ? ModRefInfo::ModRef : ModRefInfo::NoModRef;
+  for (auto [capture, onlyForReading] : ArrayRef(captures).slice(known.first, known.count)) {
     if (fn->is(capture, Op::None)) {
       // Something else may have taken its place.
       summaries[object] = {};
-      return escapesBefore(object, inst, orAt);
+      return exposureBefore(object, inst, orAt);
     }
-    if ((orAt && capture == inst) || ranks->mayFollow(*fn, capture, inst))
-      return true;
+    if ((orAt && capture == inst) || ranks->mayFollow(*fn, capture, inst)) {
+      if (!onlyForReading)
+        return ModRefInfo::ModRef;
+      exposure = ModRefInfo::Ref;
+    }
   }
-  return known.isUntracked;
+  return exposure;
 }
 
 } // namespace hone

@@ -34,10 +34,17 @@ public:
 
   /// `object` is an alloca, a call or an argument.
   bool everEscapes(Value object);
-  /// Whether a capture may have run when `inst` starts, or with `orAt`, when it ends.
-  bool escapesBefore(Value object, Value inst, bool orAt = false);
+  /// What the captures that may have run when `inst` starts, or with `orAt` when it ends, let others do.
+  ModRefInfo exposureBefore(Value object, Value inst, bool orAt = false);
+  bool escapesBefore(Value object, Value inst, bool orAt = false) {
+    return isModOrRefSet(exposureBefore(object, inst, orAt));
+  }
 
 private:
+  struct Capture {
+    Value inst;
+    bool onlyForReading;
+  };
   /// A part of `captures`.
   struct Summary {
     uint32_t first = 0, count = 0;
@@ -50,7 +57,7 @@ private:
   const Function *fn = nullptr;
   const BlockRanks *ranks = nullptr;
   SideTable<Value, Summary> summaries;
-  SmallVector<Value, 0> captures;
+  SmallVector<Capture, 0> captures;
 };
 
 } // namespace hone

@@ -90,6 +90,9 @@ void Importer::decodeNote(unsigned kind, MDNode *node, Notes &into) {
   case LLVMContext::MD_invariant_load:
     into.invariantLoad = true;
     break;
+  case LLVMContext::MD_invariant_group:
+    into.invariantGroup = true;
+    break;
   case LLVMContext::MD_unpredictable:
     into.unpredictable = true;
     break;

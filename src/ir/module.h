@@ -52,7 +52,7 @@ struct Notes {
     TbaaTag tbaa;
   };
   ValueFacts facts;
-  bool invariantLoad = false;
+  bool invariantLoad = false, invariantGroup = false;
   bool unpredictable = false;
   SmallVector<Field, 0> fields;
 };

@@ -35,6 +35,11 @@ uint64_t memberAt(const TypeTable &types, Type aggregate, uint64_t offset) {
          indices.begin();
 }
 
+bool hasOddWidth(const TypeTable &types, Type type) {
+  return type.isIntegerOrVector() && types.bitSize(type) % 8 != 0 &&
+         types.bitSize(type) + 8 <= Type::MaxWidth;
+}
+
 bool canExtract(const TypeTable &types, Type whole, uint64_t offset, Type part) {
   while (whole != part && whole.isAggregate() && types.memberCount(whole) != 0) {
     TypeTable::Member member = types.member(whole, memberAt(types, whole, offset));
@@ -43,7 +48,7 @@ bool canExtract(const TypeTable &types, Type whole, uint64_t offset, Type part) 
   }
   if (whole == part)
     return offset == 0;
-  return hasPlainBytes(types, whole) && hasPlainBytes(types, part) &&
+  return hasPlainBytes(types, whole) && (hasPlainBytes(types, part) || hasOddWidth(types, part)) &&
          offset + types.size(part) <= types.size(whole);
 }
 
@@ -58,7 +63,13 @@ Value buildPiece(Builder &builder, const Piece &piece, Type type) {
     offset -= types.member(outer, index).offset;
     whole = builder.extractValue(whole, index);
   }
-  return builder.fn.type(whole) == type ? whole : extractBytes(builder, whole, offset, type);
+  if (builder.fn.type(whole) == type)
+    return whole;
+  if (!hasOddWidth(types, type))
+    return extractBytes(builder, whole, offset, type);
+  // The LangRef leaves this value open. Code generators read the low bits.
+  Value bytes = extractBytes(builder, whole, offset, Type::integer(8 * types.size(type)));
+  return builder.cast(Op::BitCast, builder.resize(bytes, Type::integer(types.bitSize(type))), type);
 }
 
 /// The type in which a piece goes into a result that is put together.
@@ -72,7 +83,7 @@ Type typeOf(const Function &fn, const Piece &piece) {
 /// pointer that is loaded as an integer loses its provenance.
 bool keepsBytesApart(const Function &fn, Value load, uint64_t offset, Type part) {
   Type whole = fn.type(load);
-  if (whole.isAggregate() || whole.isPointerOrVector() != part.isPointerOrVector())
+  if (whole.isAggregate() || (part.isPointerOrVector() && !whole.isPointerOrVector()) || !part.isPrimitive())
     return false;
   uint64_t lane = fn.types().bitSize(whole.scalar());
   return fn.notes(load).facts.has(Fact::NoUndef) ||
@@ -122,6 +133,8 @@ std::optional<Read> throughCopy(const Function &fn, AliasAnalysis &aliases, cons
 
 Forwarding fromConstant(Function &fn, const Read &read) {
   const LinearAddress &address = read.location.address;
+  if (fn.isUndefOrPoison(address.base))
+    return Forwarding::of(fn.poison(read.type));
   if (!address.global || !address.terms().empty())
     return {};
   Value constant = foldConstantLoad(fn, read.type, address.global, address.offset);
@@ -205,7 +218,8 @@ bool isPlainLoad(const Function &fn, Value inst) {
 }
 
 Read readOf(const Function &fn, AliasAnalysis &aliases, Value load) {
-  return {aliases.footprint(locationOf(fn, load)), fn.type(load), fn.access(load).isAtomic()};
+  return {aliases.footprint(locationOf(fn, load)), fn.type(load), fn.access(load).isAtomic(),
+          fn.access(load).align};
 }
 
 Value Forwarding::existing(const Function &fn, Type type) const {

@@ -15,6 +15,7 @@ struct Read {
   Footprint location;
   Type type;
   bool isAtomic = false;
+  Align align;
 };
 
 /// Whether `inst` is a load that is neither volatile nor ordered. Only those may be replaced.

@@ -31,6 +31,8 @@ public:
 
   /// Whether `state`, which dominates something that `b` dominates, begins after the start of `b`.
   bool isAfterStart(MemoryState state, Block b) const { return position(state) > starts.get(b); }
+  /// For an instruction and a state that dominate one place.
+  bool isAfter(Value inst, MemoryState state) const { return position(inst) > position(state); }
   /// From a load that lies between `state` and `place`.
   Forwarding find(const Read &read, Place place, MemoryState state) const;
   /// Whether a load of the address may lie on a path from the immediate dominator of `merge` to `merge`.

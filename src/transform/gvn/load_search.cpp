@@ -8,6 +8,10 @@ namespace {
 constexpr int SearchBudget = 100;
 /// How many selects deep an address is taken apart.
 constexpr unsigned MaxChoices = 2;
+/// How many writes in a row are shown to be harmless.
+constexpr unsigned MaxHarmlessWrites = 4;
+/// How many of a block's phis are compared with a new one.
+constexpr unsigned MaxPhisCompared = 32;
 
 } // namespace
 
@@ -29,8 +33,26 @@ LoadSearch::NodeId LoadSearch::addNode(Node node, size_t operandCount) {
 }
 
 MemoryState LoadSearch::stateAt(Place place) {
-  return place.before ? oracle.clobberBefore(place.before, read.location)
-                      : oracle.clobberAtEnd(place.block, read.location);
+  MemoryState state = place.before ? oracle.clobberBefore(place.before, read.location)
+                                   : oracle.clobberAtEnd(place.block, read.location);
+  for (unsigned passed = 0; passed < MaxHarmlessWrites && isHarmless(state.instruction()); ++passed)
+    state = oracle.clobberBefore(state.instruction(), read.location);
+  return state;
+}
+
+/// Whether a load after `write` may take the value from before it, although alias analysis cannot say so.
+bool LoadSearch::isHarmless(Value write) {
+  // A load may move up past a release, though not down.
+  if (fn.is(write, Op::Fence))
+    return fn.access(write).atomicOrdering() == llvm::AtomicOrdering::Release;
+  // An aligned copy of the location goes either somewhere else or onto itself.
+  if (!fn.is(write, Op::Store) || !fn.access(write).isSimple() || read.isAtomic)
+    return false;
+  Value copied = fn.operand(write, 1);
+  return fn.is(copied, Op::Load) && fn.type(copied) == read.type && index.contains(copied) &&
+         std::min(read.align, fn.access(write).align).value() >= read.location.size &&
+         aliases.address(fn.operand(copied, 0)) == read.location.address &&
+         index.isAfter(copied, oracle.clobberBefore(write, read.location));
 }
 
 /// Finds a value that needs no phi.
@@ -98,13 +120,13 @@ LoadSearch::NodeId LoadSearch::findMerge(Block below, MemoryState state) {
   return {};
 }
 
+std::optional<LinearAddress> LoadSearch::translate(const LinearAddress &address, Edge e) const {
+  return address.substitute(
+      fn, [&](Value part) { return fn.block(part) == fn.target(e) ? fn.incomingValue(part, e) : part; });
+}
+
 LoadSearch::NodeId LoadSearch::findOnEdge(NodeId merge, Edge e) {
-  Block b = fn.target(e);
-  bool isTranslated = false;
-  std::optional<LinearAddress> address = node(merge).address.substitute(fn, [&](Value part) {
-    isTranslated |= fn.block(part) == b;
-    return fn.block(part) == b ? fn.incomingValue(part, e) : part;
-  });
+  std::optional<LinearAddress> address = translate(node(merge).address, e);
   if (!address || --budget < 0)
     return {};
   read.location.address = *address;
@@ -113,7 +135,7 @@ LoadSearch::NodeId LoadSearch::findOnEdge(NodeId merge, Edge e) {
     read.location.scopes = {};
   Place end = {fn.source(e)};
   MemoryState state = node(merge).state;
-  if (isTranslated || state.merge() == b)
+  if (state.merge() == fn.target(e) || *address != node(merge).address)
     state = stateAt(end);
   NodeId direct = findDirectly(end, state, 0);
   return direct ? direct : findMerge(end.block, state);
@@ -138,6 +160,20 @@ bool LoadSearch::findAllOnEdge(Edge e) {
   return isComplete;
 }
 
+/// All accesses through one pointer that have `!invariant.group` carry the same value.
+LoadSearch::NodeId LoadSearch::findInInvariantGroup(Value load) {
+  for (Use use : fn.uses(fn.operand(load, 0))) {
+    if (--budget < 0)
+      break;
+    Value other = use.user;
+    if (use.index == 0 && other != load && fn.notes(other).invariantGroup && index.contains(other) &&
+        tree.isAvailableAt(other, load))
+      if (Forwarding forwarding = forwardFrom(fn, aliases, read, other))
+        return addNode({.forwarding = std::move(forwarding)}, 0);
+  }
+  return {};
+}
+
 bool LoadSearch::run(Value load) {
   nodes.clear();
   operands.clear();
@@ -145,6 +181,8 @@ bool LoadSearch::run(Value load) {
   lastObstacle = {};
   budget = SearchBudget;
   read = readOf(fn, aliases, load);
+  if (fn.notes(load).invariantGroup && (root = findInInvariantGroup(load)))
+    return true;
   Place place = {fn.block(load), load};
   MemoryState state = stateAt(place);
   if ((root = findDirectly(place, state, 0)))
@@ -184,23 +222,33 @@ Value LoadSearch::replace(Value load, Value onMissingEdge) {
     fn.setName(result, fn.name(load));
   fn.replaceAndErase(load, result);
   index.noteReplacement(load, result);
-  removeTrivialPhis();
+  removeNeedlessPhis();
   return index.current(result);
 }
 
-void LoadSearch::removeTrivialPhis() {
-  auto onlyOperand = [&](Value phi) {
-    Value only;
-    for (Value operand : fn.operands(phi))
-      if (operand != phi && operand != only && std::exchange(only, operand))
-        return Value();
-    return only;
-  };
+/// The one value that a new phi merges, or another phi that merges the same; or none.
+Value LoadSearch::equivalentOf(Value phi) const {
+  auto others = llvm::make_filter_range(fn.operands(phi), [&](Value operand) { return operand != phi; });
+  if (llvm::all_equal(others))
+    return *others.begin();
+  unsigned compared = 0;
+  for (Value other : fn.phis(fn.block(phi))) {
+    auto agree = [&](Value ours, Value theirs) { return ours == theirs || (ours == phi && theirs == other); };
+    if (other != phi && fn.flags(other).empty() &&
+        std::ranges::equal(fn.operands(phi), fn.operands(other), agree))
+      return other;
+    if (++compared == MaxPhisCompared)
+      break;
+  }
+  return {};
+}
+
+void LoadSearch::removeNeedlessPhis() {
   for (bool changed = true; std::exchange(changed, false);) {
     for (Node &found : llvm::reverse(nodes)) {
-      if (Value only = found.phi ? onlyOperand(found.phi) : Value()) {
-        fn.replaceAndErase(found.phi, only);
-        index.noteReplacement(std::exchange(found.phi, {}), only);
+      if (Value equivalent = found.phi ? equivalentOf(found.phi) : Value()) {
+        fn.replaceAndErase(found.phi, equivalent);
+        index.noteReplacement(std::exchange(found.phi, {}), equivalent);
         changed = true;
       }
     }

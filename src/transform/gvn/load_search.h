@@ -19,6 +19,7 @@ public:
   /// Whether the value is known on all paths, but for those through at most one edge: `missingEdge`.
   bool run(Value load);
   Edge missingEdge() const { return missing; }
+
   /// What last stood in the way of a search: an instruction that may write the location, or none.
   Value obstacle() const { return lastObstacle; }
   /// Replaces and erases the load, given its value on the missing edge. Returns the replacement.
@@ -40,13 +41,17 @@ private:
   Node &node(NodeId id) { return nodes[id.index - 1]; }
   NodeId addNode(Node node, size_t operandCount);
   MemoryState stateAt(Place place);
+  bool isHarmless(Value write);
+  NodeId findInInvariantGroup(Value load);
+  std::optional<LinearAddress> translate(const LinearAddress &address, Edge e) const;
   NodeId findDirectly(Place place, MemoryState state, unsigned choices);
   NodeId findChoice(Place place, Value select, unsigned choices);
   NodeId findMerge(Block below, MemoryState state);
   NodeId findOnEdge(NodeId merge, Edge e);
   bool findAllOnEdge(Edge e);
   Value build(NodeId id, Builder &builder, Value replaced);
-  void removeTrivialPhis();
+  Value equivalentOf(Value phi) const;
+  void removeNeedlessPhis();
 
   Function &fn;
   const Dominators &tree;

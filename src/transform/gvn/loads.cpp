@@ -15,6 +15,8 @@ namespace {
 
 /// Over how many blocks a load moves up at once, and how often it moves.
 constexpr unsigned MaxBlocksPassed = 16, MaxMoves = 4;
+/// How far into a block a twin is looked for.
+constexpr unsigned MaxTwinDistance = 16;
 /// How many instructions are copied to compute the address on an edge.
 constexpr int MaxAddressCopies = 8;
 /// How many uses are followed to find the loads whose addresses are computed from a load.
@@ -39,10 +41,13 @@ public:
 private:
   Value eliminate(Value load);
   SmallVector<Value, 8> loadsAddressedBy(Value load) const;
-  Value copyToEdge(Value load, Edge e);
+  void remove(Value load, bool byPre, llvm::function_ref<void()> replace);
+  Value findTwin(Value load, Edge e);
+  Value copyToEdge(Value load, Edge e, Value twin);
   Anticipation anticipation(Value load, Block merge);
   Value firstBarrier(Block b);
-  bool canTranslate(Value v, Block merge, int &budget) const;
+  bool canTranslate(Value v, Edge e, int &budget) const;
+  Value existingOn(Edge e, Value v) const;
   Value translate(Value v, Edge e, Builder &builder);
   void reportKept(Value load);
 
@@ -74,29 +79,64 @@ void LoadEliminator::run() {
     eraseIfDead(fn, v);
 }
 
-/// Returns the copy that PRE made, if that may be redundant in turn.
+/// Returns a load that is worth another try.
 Value LoadEliminator::eliminate(Value load) {
   bool isFound = search.run(load);
-  Edge missing = search.missingEdge();
-  Value copy = isFound && missing ? copyToEdge(load, missing) : Value();
+  Edge missing = isFound ? search.missingEdge() : Edge();
+  Value twin = missing ? findTwin(load, missing) : Value();
+  Value copy = missing ? copyToEdge(load, missing, twin) : Value();
   if (!isFound || (missing && !copy)) {
     reportKept(load);
     return {};
   }
-  context.count(copy ? "gvn.loads-moved" : "gvn.loads-removed");
-  context.remark(Remark::Kind::Passed, "gvn", copy ? "LoadPRE" : "LoadElim", fn, load, [&] {
-    return copy ? "load eliminated by PRE"
-                : "load of type " + toString(fn.types(), fn.type(load)) + " eliminated";
+  bool waits = copy && !twin && !fn.is(fn.terminator(fn.source(missing)), Op::Jump);
+  if (copy && !waits)
+    index.add(copy);
+  if (twin) {
+    mergeInto(fn, copy, twin);
+    remove(twin, /*byPre=*/true, [&] {
+      fn.replaceAndErase(twin, copy);
+      index.noteReplacement(twin, copy);
+    });
+    return load;
+  }
+  remove(load, /*byPre=*/static_cast<bool>(copy), [&] { search.replace(load, copy); });
+  return copy && !waits && !fn.isBackEdge(missing) ? copy : Value();
+}
+
+/// Does the bookkeeping around `replace`, which erases the load.
+void LoadEliminator::remove(Value load, bool byPre, llvm::function_ref<void()> replace) {
+  context.count(byPre ? "gvn.loads-moved" : "gvn.loads-removed");
+  context.remark(Remark::Kind::Passed, "gvn", byPre ? "LoadPRE" : "LoadElim", fn, load, [&] {
+    return byPre ? "load eliminated by PRE"
+                 : "load of type " + toString(fn.types(), fn.type(load)) + " eliminated";
   });
   SmallVector<Value, 8> dependents = loadsAddressedBy(load);
   perhapsDead.push_back(fn.operand(load, 0));
-  search.replace(load, copy);
+  replace();
   for (Value dependent : dependents)
     index.add(dependent);
-  if (!copy || waiting.contains(missing))
+}
+
+/// A load like the one that the edge lacks, at the start of the other side of the branch. One load before the
+/// branch then serves both sides.
+Value LoadEliminator::findTwin(Value load, Edge e) {
+  Block source = fn.source(e);
+  if (!fn.is(fn.terminator(source), Op::Branch) || !fn.access(load).isSimple())
     return {};
-  index.add(copy);
-  return fn.isBackEdge(missing) ? Value() : copy;
+  Block other = fn.successor(source, 1 - fn.outgoingIndex(e));
+  Value pointer = existingOn(e, fn.operand(load, 0));
+  if (!fn.onlyPredecessor(other) || !pointer)
+    return {};
+  Value inst = fn.first(other);
+  for (unsigned steps = 0; steps < MaxTwinDistance && inst && inst != load; ++steps, inst = fn.next(inst)) {
+    if (Effects does = effects(fn, inst); does.writes || !does.alwaysContinues())
+      break;
+    if (fn.is(inst, Op::Load) && fn.type(inst) == fn.type(load) && fn.access(inst).isSimple() &&
+        index.contains(inst) && fn.operand(inst, 0) == pointer)
+      return inst;
+  }
+  return {};
 }
 
 SmallVector<Value, 8> LoadEliminator::loadsAddressedBy(Value load) const {
@@ -148,21 +188,24 @@ Anticipation LoadEliminator::anticipation(Value load, Block merge) {
   return isCertain ? Anticipation::Certain : Anticipation::IfReturned;
 }
 
-bool LoadEliminator::canTranslate(Value v, Block merge, int &budget) const {
-  if (!fn.block(v) || !tree.dominates(merge, fn.block(v)))
+bool LoadEliminator::canTranslate(Value v, Edge e, int &budget) const {
+  if (existingOn(e, v))
     return true;
-  if (fn.is(v, Op::Phi))
-    return fn.block(v) == merge;
   return --budget >= 0 && isPure(fn.op(v)) && !fn.is(v, Op::Freeze) && canSpeculate(fn, v) &&
-         llvm::all_of(fn.operands(v), [&](Value operand) { return canTranslate(operand, merge, budget); });
+         llvm::all_of(fn.operands(v), [&](Value operand) { return canTranslate(operand, e, budget); });
 }
 
-/// What `v` is going to be if control takes the edge.
-Value LoadEliminator::translate(Value v, Edge e, Builder &builder) {
+/// What `v` is going to be if control takes the edge, unless that has yet to be computed.
+Value LoadEliminator::existingOn(Edge e, Value v) const {
   if (!fn.block(v) || !tree.dominates(fn.target(e), fn.block(v)))
     return v;
-  if (fn.is(v, Op::Phi))
-    return fn.incomingValue(v, e);
+  return fn.is(v, Op::Phi) && fn.block(v) == fn.target(e) ? fn.incomingValue(v, e) : Value();
+}
+
+/// As `existingOn`, but computes it if need be.
+Value LoadEliminator::translate(Value v, Edge e, Builder &builder) {
+  if (Value existing = existingOn(e, v))
+    return existing;
   SmallVector<Value, 3> operands(fn.operands(v));
   for (Value &operand : operands)
     operand = translate(operand, e, builder);
@@ -170,23 +213,22 @@ Value LoadEliminator::translate(Value v, Edge e, Builder &builder) {
 }
 
 /// Makes a load on the edge that reads what `load` would, if that is safe and allowed.
-Value LoadEliminator::copyToEdge(Value load, Edge e) {
+Value LoadEliminator::copyToEdge(Value load, Edge e, Value twin) {
   Block merge = fn.target(e);
   Value pointer = fn.operand(load, 0), terminator = fn.terminator(fn.source(e));
-  bool isCritical = !fn.is(terminator, Op::Jump);
+  bool isCritical = !twin && !fn.is(terminator, Op::Jump);
   if (!options.loadPre || fn.has(Attr::Sanitized) || (!options.loadInLoopPre && aliases.mayRepeat(load)) ||
       (isCritical && (!fn.canSplit(e) || (fn.isBackEdge(e) && !options.splitBackedge))))
     return {};
+
   int budget = MaxAddressCopies;
   Anticipation anticipated = anticipation(load, merge);
-  if (anticipated == Anticipation::Avoidable || !canTranslate(pointer, merge, budget))
+  if (anticipated == Anticipation::Avoidable || !canTranslate(pointer, e, budget))
     return {};
   if (anticipated != Anticipation::Certain) {
-    Value there =
-        fn.is(pointer, Op::Phi) && fn.block(pointer) == merge ? fn.incomingValue(pointer, e) : pointer;
-    Value base = stripConstantOffsets(fn, there).base;
-    if ((there == pointer && fn.block(base) && tree.dominates(merge, fn.block(base))) ||
-        !isDereferenceable(fn, there, fn.types().size(fn.type(load)), fn.access(load).align))
+    Value base = stripConstantOffsets(fn, pointer).base;
+    Value existing = existingOn(e, base) == base ? pointer : existingOn(e, pointer);
+    if (!existing || !isDereferenceable(fn, existing, fn.types().size(fn.type(load)), fn.access(load).align))
       return {};
   }
 
