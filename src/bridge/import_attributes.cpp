@@ -119,6 +119,10 @@ void Importer::decodeAttribute(Attribute attribute, DecodedSet &into) {
   case Attribute::Dereferenceable:
     value.dereferenceable = clampToField(attribute.getDereferenceableBytes());
     break;
+  case Attribute::StructRet:
+    if (uint64_t size = module.types.size(storageType(attribute.getValueAsType())); size <= UINT32_MAX)
+      value.dereferenceable = std::max<uint32_t>(value.dereferenceable, size);
+    break;
   case Attribute::DereferenceableOrNull:
     value.dereferenceableOrNull = clampToField(attribute.getDereferenceableOrNullBytes());
     break;

@@ -12,6 +12,7 @@
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
 #include "transform/scalar/mem2reg.h"
+#include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -41,6 +42,7 @@ ArrayRef<Pass> allPasses() {
       // Control flow.
 
       // Memory.
+      pass("memcpyopt", "Remove copies through temporaries", optimizeCopies),
 
       // Redundancy.
       pass("walk", "Simplify, combine, number values, apply predicates and fold branches in one walk", walk,
