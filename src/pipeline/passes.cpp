@@ -8,6 +8,7 @@
 
 #include "analysis/memory_ssa.h"
 #include "analysis/predicates.h"
+#include "analysis/scalar_evolution.h"
 #include "ir/printer.h"
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
@@ -76,6 +77,8 @@ ArrayRef<Pass> allPasses() {
       // Printers and checks.
       pass("print<memoryssa>", "Print the memory states, and what each read sees", printMemorySsa).required(),
       pass("print-predicateinfo", "Print the facts of each edge and assume", printPredicates).required(),
+      pass("print<scalar-evolution>", "Print recurrences, ranges and trip counts", printScalarEvolution)
+          .required(),
       pass("print", "Print each function in hone's IR", printFunction).required(),
       pass("verify", "Check that each function is well formed", doNothing).required(), // See `Monitor`.
       pass("no-op-module", "Do nothing", [](Module &, Context &) {}),

@@ -106,8 +106,9 @@ private:
   }
 
   void settleAll(Value first) {
-    for (upcoming = first; upcoming;)
-      settle(std::exchange(upcoming, fn.next(upcoming)));
+    // Dead code is erased as it arises, and round a loop that may be the next instruction. Its link stays.
+    for (Value inst = first; inst;)
+      settle(std::exchange(inst, fn.next(inst)));
   }
 
   /// Visits an instruction, and what its rewrites make in this block, operands first.
@@ -119,7 +120,7 @@ private:
       if (fn.block(inst) != block || fn.is(inst, Op::Phi) != amongPhis)
         continue;
       if (isDead(fn, inst)) {
-        eraseDead(inst);
+        erase(inst);
         continue;
       }
       uint32_t firstNew = fn.valueLimit();
@@ -150,14 +151,7 @@ private:
       if (Value simpler = isPure(op) ? simplifyPure(inst) : simplifyAccess(inst))
         return simpler;
     }
-    if (!options.combine)
-      return {};
-    oldOperands.assign(fn.operands(inst));
-    Value rewritten = combine(fn, inst);
-    if (rewritten == inst)
-      for (Value operand : oldOperands)
-        eraseDead(operand);
-    return rewritten;
+    return options.combine ? combine(fn, inst) : Value();
   }
 
   /// In a cycle that is cut off but not yet erased, a phi's only operand may be computed from the phi.
@@ -273,18 +267,13 @@ private:
     erase(inst);
   }
 
-  void eraseDead(Value v) {
-    if (v != upcoming && isDead(fn, v))
-      erase(v);
-  }
-
-  /// Erases an unused instruction and all that only it kept alive, except the one that the walk visits next.
+  /// Erases an unused instruction and all that only it kept alive.
   void erase(Value inst) {
     for (Value dead = inst; dead;) {
       llvm::append_range(orphans, fn.operands(dead));
       fn.erase(dead);
       for (dead = {}; !dead && !orphans.empty();)
-        if (Value orphan = orphans.pop_back_val(); orphan != upcoming && isDead(fn, orphan))
+        if (Value orphan = orphans.pop_back_val(); isDead(fn, orphan))
           dead = orphan;
     }
   }
@@ -335,7 +324,6 @@ private:
 
   Block block;
   bool isJoin = false;
-  Value upcoming;
   SmallVector<Value, 16> pending, orphans, oldOperands;
   SmallVector<Block, 8> loopHeaders;
 };

@@ -1,0 +1,123 @@
+// Scalar evolution: each integer and pointer as a polynomial in the iteration counts of the loops around it.
+// This is the closed form of a chain of recurrences (Bachmann, Wang and Zima, "Chains of Recurrences", 1994),
+// so
+// `{a,+,b}` is just `a + b k`, and sums, products and nests need no rules of their own.
+//
+// The one promise: a value equals its expression whenever the value is not poison. Wrap flags are read from
+// the very instructions that compute the value and are never stored, so no flag can be used where it does not
+// hold. Hence of two values with one expression, either may be poison where the other is not.
+//
+// Everything is computed on demand. Call `reset` after replacing or erasing anything that was asked about.
+#pragma once
+
+#include "analysis/polynomials.h"
+
+#include "llvm/IR/ConstantRange.h"
+
+#include <map>
+
+namespace hone {
+
+/// How often a loop's back edge is taken: one less than its body runs. A count is an unsigned number, and has
+/// a meaning only where the loop is certain to be entered. It may be poison if the exit's test is never
+/// reached.
+struct TripCount {
+  struct Exit {
+    Edge edge;
+    Expr count; ///< The iteration in which the exit is taken, unless the loop ends before. May be none.
+  };
+  SmallVector<Exit, 2> exits;
+  /// None unless all exits have counts. A call that does not return may still end the loop sooner.
+  Expr exact;
+  Expr bound;                    ///< The least of the counts that are known, or none.
+  uint64_t maximum = UINT64_MAX; ///< A constant bound; `UINT64_MAX` if there is none.
+
+  Expr countOf(Edge exit) const;
+};
+
+class ScalarEvolution : public Polynomials {
+public:
+  /// Takes constant time, apart from freeing. Only loops with one entry edge and one back edge have
+  /// recurrences.
+  void reset(const Function &fn, const Loops &loops, const Dominators &tree);
+
+  /// The bits of a type's expressions; 0 if it has none.
+  unsigned widthOf(Type type) const;
+  /// None only for a type without expressions.
+  Expr of(Value v);
+  /// The expression of `v` for a use in `loop`: after a loop inside that, it is the value on leaving.
+  Expr of(Value v, Loop loop);
+  /// The pointer from which `pointer` is computed by the additions that its expression describes.
+  Value baseOf(Value pointer);
+  /// The expression of `v` extended to `width`, with the extension moved as far inwards as it can be.
+  Expr extend(Value v, unsigned width, bool isSigned);
+  /// The same for an expression that is used in `loop`.
+  Expr extend(Expr e, unsigned width, bool isSigned, Loop loop);
+  /// Whether `v` moves by a fixed step in each iteration of `loop`, and is poison from the first that wraps.
+  bool neverWraps(Value v, Loop loop, bool isSigned);
+
+  // trip_count.cpp
+
+  /// The reference lasts until `reset`.
+  const TripCount &tripCount(Loop loop);
+  /// What `v` is when the loop is left by `exit`, or none.
+  Expr valueOnExit(Value v, Loop loop, Edge exit);
+
+  // evolution_ranges.cpp
+
+  /// The values that `e` can have inside `loop`, given the branches that guard the loop.
+  llvm::ConstantRange range(Expr e, Loop loop);
+  /// Whether `a p b` is certain inside `loop`, by ranges or by a guard.
+  bool isKnown(IntPredicate p, Expr a, Expr b, Loop loop);
+
+private:
+  /// One of the additions that lead from a header's phi to its next value.
+  struct Increment {
+    Value inst, amount;
+    int64_t factor;
+  };
+  struct Guard {
+    IntPredicate predicate;
+    Expr a, b;
+  };
+  /// Counts the calls that are under way. Past a fixed depth, a value is its own atom.
+  class Nesting {
+  public:
+    explicit Nesting(ScalarEvolution &owner) : depth(++owner.depth) {}
+    ~Nesting() { --depth; }
+    bool isTooDeep() const { return depth > 24; }
+
+  private:
+    unsigned &depth;
+  };
+
+  Expr analyze(Value v, unsigned width);
+  Expr analyzePhi(Value phi);
+  /// The loop that `phi` heads, if that has one entry edge and one back edge.
+  Loop loopHeadedBy(Value phi) const;
+  bool findIncrements(Value from, Value phi, SmallVectorImpl<Increment> &found, unsigned &stepsLeft) const;
+  SmallVector<Increment, 2> incrementsOf(Value phi) const;
+  Expr extendByFlags(Value v, unsigned width, bool isSigned, unsigned &stepsLeft);
+  Expr extendOperand(Value user, Value v, unsigned width, bool isSigned, unsigned &stepsLeft);
+
+  friend class ExitCounter;
+
+  ArrayRef<Guard> guards(Loop loop);
+  llvm::ConstantRange rangeFromParts(Expr e, Loop loop);
+  bool followsFromGuard(const Guard &guard, IntPredicate p, Expr a, Expr b, Loop loop);
+
+  const Dominators *tree = nullptr;
+  unsigned depth = 0;
+  llvm::DenseMap<Value, Expr> expressions;
+  std::map<Loop, TripCount> tripCounts;
+  std::map<Loop, SmallVector<Guard, 4>> guardLists;
+};
+
+/// This thread's analysis, reset for the function as it is.
+ScalarEvolution &scalarEvolution(const Function &fn, const Loops &loops, const Dominators &tree,
+                                 Context &context);
+
+/// The pass `print<scalar-evolution>`.
+void printScalarEvolution(Function &fn, Context &context);
+
+} // namespace hone
