@@ -49,6 +49,7 @@ public:
     for (llvm::Argument &argument : source.args()) {
       if (argument.hasSwiftErrorAttr() || argument.hasInAllocaAttr() || argument.hasPreallocatedAttr())
         return "swifterror, inalloca or preallocated arguments";
+      fn.setName(fn.argument(argument.getArgNo()), importer.name(argument));
     }
     addBlocks();
     for (llvm::BasicBlock *block : order) {
