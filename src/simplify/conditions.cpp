@@ -123,6 +123,14 @@ std::optional<bool> Simplifier::compare(IntPredicate p, Term a, Term b) {
   return atLowest == atHighest ? std::optional(atLowest) : std::nullopt;
 }
 
+/// zext c != 0 → c;  zext c == 1 → c
+Value Simplifier::testedBoolean(Term a, Term b) {
+  IntPredicate p = operation.intPredicate();
+  Term c = a.is(Op::ZExt) ? a[0] : a;
+  return c.isBoolean() && (p == IntPredicate::Ne ? b.isZero() : p == IntPredicate::Eq && b.isOne()) ? c
+                                                                                                    : Value();
+}
+
 std::optional<bool> Simplifier::compareFloats(Term a, Term b) {
   constexpr auto Unordered = static_cast<unsigned>(FloatPredicate::Uno);
   auto isNumber = [&](Term v) {

@@ -42,6 +42,7 @@ private:
   std::optional<bool> compare(IntPredicate p, Term a, Term b);
   std::optional<bool> comparePointers(IntPredicate p, Term a, Term b);
   std::optional<IntPredicate> relation(Term a, Term b);
+  Value testedBoolean(Term a, Term b);
   std::optional<bool> compareFloats(Term a, Term b);
   Value select(Term condition, Term a, Term b);
   Value selectOnEquality(Term x, Term y, Term ifEqual, Term otherwise);

@@ -171,6 +171,8 @@ Value Simplifier::lanewise(ArrayRef<Value> operands) {
   case Op::Xor:
     return exclusiveOr(a, b);
   case Op::ICmp:
+    if (Value tested = testedBoolean(a, b))
+      return tested;
     return constant(a.isConstant() && (!b.isConstant() || a.isZero())
                         ? compare(swapped(operation.intPredicate()), b, a)
                         : compare(operation.intPredicate(), a, b));

@@ -1,0 +1,99 @@
+// Moving an operation across a select or a phi: up when it folds on every path, down when every path does it.
+#include "transform/combine/combiner.h"
+
+namespace hone {
+
+namespace {
+
+/// Phis with more operands are left alone, since each of their users would pay for all of them.
+constexpr unsigned MaxPhiOperands = 32;
+
+/// The operands of `inst` with `to` in the place of `from`.
+SmallVector<Value, 3> substituted(Term inst, Value from, Value to) {
+  SmallVector<Value, 3> operands(inst.function().operands(inst));
+  llvm::replace(operands, from, to);
+  return operands;
+}
+
+/// Whether `inst` has no other operand than `variable`, apart from constants.
+bool dependsOnlyOn(Term inst, Value variable) {
+  const Function &fn = inst.function();
+  return llvm::all_of(fn.operands(inst), [&](Value v) { return v == variable || fn.isConstant(v); });
+}
+
+} // namespace
+
+/// f(c ? C1 : C2) → c ? f(C1) : f(C2)
+Value Combiner::foldIntoSelect(Term choice) {
+  bool isTest = op == Op::ICmp, takesApart = op == Op::ExtractValue;
+  if (!(choice.once() || isTest || takesApart) || (choice[0].type().isVector() && op == Op::BitCast) ||
+      !dependsOnlyOn(inst, choice))
+    return {};
+  if (!choice[1].isConstant() && !choice[2].isConstant() && !takesApart)
+    return {};
+  Operation operation = inst.operation();
+  SmallVector<Value, 3> first = substituted(inst, choice, choice[1]),
+                        second = substituted(inst, choice, choice[2]);
+  Value a = simplify(fn, operation, first), b = simplify(fn, operation, second);
+  // (c ? C1 : x) < C2 → c && x < C2
+  if (isTest && choice.once() && (fn.isConstant(a) || fn.isConstant(b))) {
+    a = a ? a : builder.build(operation, first);
+    b = b ? b : builder.build(operation, second);
+  }
+  return a && b ? builder.select(choice[0], a, b) : Value();
+}
+
+/// f(phi(x, y)) → phi(f(x), f(y)), if each of those is a constant or exists already
+Value Combiner::foldIntoPhi(Term phi) {
+  unsigned count = fn.operandCount(phi);
+  if (!(phi.once() || op == Op::ExtractValue) || count > MaxPhiOperands || count == 0 ||
+      !dependsOnlyOn(inst, phi))
+    return {};
+  SmallVector<Value, 8> results;
+  for (unsigned index = 0; index < count; ++index) {
+    Value result = phi[index] == phi || phi[index] == inst
+                       ? Value()
+                       : simplify(fn, inst.operation(), substituted(inst, phi, phi[index]));
+    if (!result || phi == result)
+      return {};
+    results.push_back(result);
+  }
+  Value folded = fn.addPhi(fn.block(phi), type, results);
+  fn.setLoc(folded, fn.loc(phi));
+  return folded;
+}
+
+/// phi(f(x, z), f(y, z)) → f(phi(x, y), z)
+Value Combiner::phiOfAlike() {
+  unsigned count = fn.operandCount(inst);
+  if (count < 2 || count > MaxPhiOperands)
+    return {};
+  Term model = inst[0];
+  // An address is left where its base is plain to see, and a cast where it would make a wider phi.
+  if (!(isBinary(model.op()) || model.isExtension() || model.is(Op::ICmp)) || isDivision(model.op()))
+    return {};
+  Operation merged = model.operation();
+  unsigned arity = fn.operandCount(model);
+  if (!merged.sameWork(inst[1].operation()))
+    return {};
+  unsigned differing = arity == 2 && model[0] == inst[1][0];
+  SmallVector<Value, 8> inputs;
+  for (unsigned index = 0; index < count; ++index) {
+    Term arm = inst[index];
+    if (!merged.sameWork(arm.operation()) || !arm.once() || arm[differing].isConstant() ||
+        arm[differing].type() != model[differing].type())
+      return {};
+    if (arity == 2 && (arm[1 - differing] != model[1 - differing] || arm[1 - differing] == inst))
+      return {};
+    merged.flags &= arm.flags();
+    inputs.push_back(arm[differing]);
+  }
+  if (model.isExtension() && !mayNarrow(type, model[0].type()))
+    return {};
+  SmallVector<Value, 2> operands(fn.operands(model));
+  operands[differing] = fn.addPhi(fn.block(inst), model[differing].type(), inputs);
+  builder.loc = fn.loc(model).withoutLine();
+  return builder.build(merged, operands);
+}
+
+} // namespace hone
