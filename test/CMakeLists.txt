@@ -7,3 +7,6 @@ add_test(NAME unit COMMAND hone-unit-tests)
 find_program(LIT lit HINTS ${LLVM_BIN} REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})
+
+# The reference evaluator runs every expression on every input.
+set_source_files_properties(unit/evaluator.cpp PROPERTIES COMPILE_OPTIONS -O2)

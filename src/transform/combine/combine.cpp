@@ -1,32 +1,8 @@
 #include "transform/combine/combine.h"
 
 #include "transform/combine/combiner.h"
-#include "transform/utils/replace.h"
 
 namespace hone {
-
-Value Combiner::edit(const Operation &operation, ArrayRef<Value> operands) {
-  SmallVector<Value, 4> old(fn.operands(inst));
-  fn.reshape(inst, operation, operands);
-  for (Value operand : old)
-    eraseIfDead(fn, operand);
-  return inst;
-}
-
-Value Combiner::editOperand(unsigned index, Value operand) {
-  Value old = inst[index];
-  fn.setOperand(inst, index, operand);
-  eraseIfDead(fn, old);
-  return inst;
-}
-
-Value Combiner::erase() {
-  SmallVector<Value, 4> old(fn.operands(inst));
-  fn.erase(inst);
-  for (Value operand : old)
-    eraseIfDead(fn, operand);
-  return inst;
-}
 
 /// `b` is `a` again if there is only one operand.
 Value Combiner::pure(Term a, Term b) {

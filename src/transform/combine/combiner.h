@@ -55,10 +55,6 @@ public:
 private:
   // combine.cpp
   Value pure(Term a, Term b);
-  /// Edits `inst` in place.
-  Value edit(const Operation &operation, ArrayRef<Value> operands);
-  Value editOperand(unsigned index, Value operand);
-  Value erase();
 
   // arithmetic.cpp
   Value mergeConstants(Term a, Term b);
@@ -113,6 +109,7 @@ private:
 
   // selects.cpp
   Value select(Term condition, Term a, Term b);
+  Value swapArms(Value oppositeCondition);
   Value selectToLogic(Term condition, Term a, Term b);
   Value selectToIntrinsic(IntPredicate p, Term x, Term y, Term a, Term b);
   Value selectOfAlike(Term condition, Term a, Term b);
@@ -141,6 +138,20 @@ private:
   Value memIntrinsic(Term to, Term source, Term size);
   Value branch(Term condition);
   Value switchOn(Term value);
+
+  // These change `inst` itself, and return it.
+  Value edit(const Operation &operation, ArrayRef<Value> operands) {
+    fn.reshape(inst, operation, operands);
+    return inst;
+  }
+  Value editOperand(unsigned index, Value operand) {
+    fn.setOperand(inst, index, operand);
+    return inst;
+  }
+  Value erase() {
+    fn.erase(inst);
+    return inst;
+  }
 
   Term term(Value v) const { return {fn, v}; }
   Value constant(const APInt &value) { return fn.constInt(type, value); }

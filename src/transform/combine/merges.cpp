@@ -58,6 +58,8 @@ Value Combiner::foldIntoPhi(Term phi) {
       return {};
     results.push_back(result);
   }
+  if (llvm::all_equal(results) && !fn.isInstruction(results[0]))
+    return results[0];
   Value folded = fn.addPhi(fn.block(phi), type, results);
   fn.setLoc(folded, fn.loc(phi));
   return folded;

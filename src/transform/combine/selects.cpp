@@ -53,6 +53,13 @@ Value Combiner::threeWayCompare(Term condition) {
                        {condition[less->isOne()], condition[!less->isOne()]});
 }
 
+Value Combiner::swapArms(Value oppositeCondition) {
+  // Its weights would now be the wrong way round.
+  if (!fn.notes(inst).unpredictable)
+    fn.setNotes(inst, {});
+  return edit(inst.operation(), {oppositeCondition, inst[2], inst[1]});
+}
+
 /// For a select of booleans by as many.
 Value Combiner::selectToLogic(Term condition, Term a, Term b) {
   // c ? c : x → c || x;  c ? x : c → c && x
@@ -70,7 +77,7 @@ Value Combiner::selectToLogic(Term condition, Term a, Term b) {
   }
   // c ? false : x → ~c && x;  c ? x : true → ~c || x
   if ((a.isZero() || b.isOne()) && isFreeToInvert(condition))
-    return edit(inst.operation(), {invert(condition), b, a});
+    return swapArms(invert(condition));
   return {};
 }
 
@@ -148,7 +155,7 @@ Value Combiner::select(Term condition, Term a, Term b) {
   }
   // ~c ? x : y → c ? y : x
   if (Term c = condition.notOf())
-    return edit(inst.operation(), {c, b, a});
+    return swapArms(c);
   if (!type.isIntegerOrVector() || !isLanewise)
     return selectOfAlike(condition, a, b);
   // c ? 1 : 0 → zext c;  c ? -1 : 0 → sext c
