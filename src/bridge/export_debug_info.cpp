@@ -86,8 +86,13 @@ llvm::DbgRecord *DebugExporter::record(const DebugRecord &record, ArrayRef<llvm:
     return nullptr;
   auto *variable = llvm::cast<llvm::DILocalVariable>(source.node);
   DIExpression *expression = source.expression;
-  if (record.fragmentSize != 0)
+  if (source.isDeclared && expression->isComplex() && (!isDeclare || record.fragmentSize != 0)) {
+    // The variable did not fill its slot. It can still be found only through a pointer at the slot's start.
+    if (!expression->startsWithDeref() || record.fragmentOffset != 0)
+      return nullptr;
+  } else if (record.fragmentSize != 0) {
     expression = withFragment(expression, *variable, record);
+  }
   if (!expression)
     return nullptr;
   // An entry value must stay the first operation, on an argument of this very function.

@@ -535,7 +535,8 @@ private:
     Originals::Variable variable;
     if (auto *assignment = dyn_cast<llvm::DbgVariableRecord>(&original)) {
       record.kind = assignment->isAddressOfVariable() ? DebugRecord::Kind::Declare : DebugRecord::Kind::Value;
-      variable = {assignment->getVariable(), assignment->getExpression(), assignment->hasArgList()};
+      variable = {assignment->getVariable(), assignment->getExpression(), assignment->hasArgList(),
+                  assignment->isAddressOfVariable()};
       for (llvm::Value *operand : assignment->location_ops())
         record.operands.push_back(value(operand));
     } else {

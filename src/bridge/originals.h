@@ -30,6 +30,7 @@ struct Originals {
     llvm::DINode *node = nullptr; ///< A local variable or a label.
     llvm::DIExpression *expression = nullptr;
     bool hasArgumentList = false;
+    bool isDeclared = false; ///< The expression was written for an address.
   };
 
   explicit Originals(llvm::Module &module) : module(module) {}

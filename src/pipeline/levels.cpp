@@ -18,7 +18,7 @@ std::string levelPipeline(OptLevel level) {
   std::string inlining = "sroa,walk,";
 
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "gvn,walk,";
+  std::string bottomUp = "gvn,walk,memcpyopt,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "";

@@ -63,7 +63,7 @@ private:
     Kind kind;
   };
   /// What has happened on a path since the destination was touched, as bits.
-  enum Progress : unsigned { SourceRenewed = 1, DestinationDead = 2, Apart = 3 };
+  static constexpr unsigned SourceRenewed = 1, DestinationDead = 2, Apart = SourceRenewed | DestinationDead;
 
   bool follow(Block b, const Event *event, unsigned progress);
 
@@ -101,9 +101,15 @@ Interference::Interference(const Function &fn, const BlockRanks &ranks, Value co
 }
 
 bool Interference::exists() {
-  for (const Event &event : events)
-    if (event.kind == Kind::DestinationAccess && follow(fn.block(event.inst), &event + 1, 0))
+  Block sourceEndedIn; // If it has ended already, it cannot be touched without beginning anew.
+  for (const Event &event : events) {
+    Block b = fn.block(event.inst);
+    if (event.kind == Kind::SourceMarker)
+      sourceEndedIn = fn.is(event.inst, Op::LifetimeEnd) ? b : Block();
+    if (event.kind == Kind::DestinationAccess &&
+        follow(b, &event + 1, sourceEndedIn == b ? SourceRenewed : 0))
       return true;
+  }
   while (!pending.empty()) {
     auto [b, progress] = pending.pop_back_val();
     uint32_t rank = ranks.rank(b);
