@@ -57,6 +57,8 @@ enum class AliasResult : uint8_t {
 /// two values. By default none: that is right if one access dominates the other and its latest run is meant.
 struct Repetition {
   uint32_t firstRank = ~0U;
+  /// The lesser trusts fewer values.
+  auto operator<=>(const Repetition &) const = default;
 };
 
 class AliasAnalysis {
@@ -69,6 +71,8 @@ public:
   Repetition acrossIterations(Block header) const { return {ranks.rank(header)}; }
   /// For accesses on a path that does not pass through `dominator`, which dominates both.
   Repetition below(Block dominator) const { return {ranks.rank(dominator) + 1}; }
+  /// Whether `v` stands for one value at both accesses.
+  bool isStable(Value v, Repetition repetition) const;
   /// False only if `inst` lies on no cycle.
   bool mayRepeat(Value inst) const { return ranks.mayFollow(*fn, inst, inst); }
 
@@ -139,7 +143,6 @@ private:
   bool objectsAreDistinct(const Footprint &a, const Footprint &b);
   bool selectedAreApart(const Footprint &selected, const Footprint &other, Repetition repetition);
 
-  bool isStable(Value v, Repetition repetition) const;
   AliasResult compareOffsets(const Footprint &a, const Footprint &b, Repetition repetition) const;
   bool scopesExclude(ScopesId a, ScopesId b, Repetition repetition);
   bool isRedeclared(Scope scope, Repetition repetition);

@@ -12,6 +12,7 @@
 #include "ir/printer.h"
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
+#include "transform/scalar/dse.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
@@ -43,6 +44,7 @@ ArrayRef<Pass> allPasses() {
       // Control flow.
 
       // Memory.
+      pass("dse", "Remove the writes that nothing reads", eliminateDeadStores),
       pass("memcpyopt", "Remove copies through temporaries", optimizeCopies),
 
       // Redundancy.

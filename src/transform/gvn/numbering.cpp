@@ -273,7 +273,9 @@ void Numbering::visitStore(Value store) {
   Value earlier = findDominating(id, store);
   bool wasLoaded = fn->is(stored, Op::Load) && leaderOf(fn->operand(stored, 0)) == address;
   if (earlier || wasLoaded) {
-    MemoryState state = options.memory->clobberBefore(store, locationOf(*fn, store));
+    Location location = locationOf(*fn, store);
+    location.tbaa = {}; // Memory may take on another type in between.
+    MemoryState state = options.memory->clobberBefore(store, location);
     ExpressionId contents = table.find(Operation::of(Op::Load, fn->type(stored)), address, state.id());
     if ((earlier && state.instruction() == earlier) || findDominating(contents, store) == stored)
       findings.idle.push_back(store);
