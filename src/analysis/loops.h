@@ -42,12 +42,24 @@ public:
   bool contains(Loop outer, Loop inner) const { return contains(outer, header(inner)); }
   /// Whether `v` is defined outside the loop.
   bool isInvariant(Loop loop, Value v) const { return !contains(loop, fn->block(v)); }
+  bool hasInvariantOperands(Loop loop, Value inst) const {
+    return llvm::all_of(fn->operands(inst), [&](Value operand) { return isInvariant(loop, operand); });
+  }
 
   Block header(Loop loop) const { return layout[forest[loop.index].begin]; }
   bool isHeader(Block b) const { return loopOf(b) && header(loopOf(b)) == b; }
   /// In reverse post-order, with those of inner loops.
   ArrayRef<Block> blocks(Loop loop) const {
     return ArrayRef(layout).slice(forest[loop.index].begin, forest[loop.index].size);
+  }
+  /// Visits the blocks that lie in no inner loop, in reverse post-order, and takes no time for the others.
+  template <typename Visit> void forEachOwnBlock(Loop loop, Visit visit) const {
+    for (ArrayRef<Block> rest = blocks(loop); !rest.empty();) {
+      Loop around = loopOf(rest[0]);
+      if (around == loop)
+        visit(rest[0]);
+      rest = rest.drop_front(around == loop ? 1 : blocks(around).size());
+    }
   }
   /// Rises along `blocks`.
   uint32_t position(Block b) const { return places.get(b).position; }

@@ -131,7 +131,8 @@ LoopHintsId Importer::loopHints(MDNode *node) {
       const auto *label = hint && hint->getNumOperands()
                               ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
                               : nullptr;
-      if (StringRef name = label ? label->getString() : ""; name.consume_front("llvm.loop."))
+      if (StringRef name = label ? label->getString() : "";
+          name.consume_front("llvm.loop.") || name.consume_front("llvm."))
         decoded.values.emplace_back(name, integerAt(hint, 1) ? numberAt(hint, 1, INT64_MAX) : 1);
     }
     originals.loopHints.add(node);

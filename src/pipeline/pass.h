@@ -8,6 +8,8 @@
 
 namespace hone {
 
+class LoopRound;
+
 /// From the outside in.
 enum class Level : uint8_t { Module, Cgscc, Function, Loop };
 
@@ -16,6 +18,7 @@ struct Action {
   std::function<void(Module &, Context &)> onModule;
   std::function<void(Module &, ArrayRef<GlobalId> scc, Context &)> onScc;
   std::function<void(Function &, Context &)> onFunction;
+  std::function<void(LoopRound &)> onLoops;
 };
 
 /// A switch is written `name` or `no-name`, and a number `name=N`.
@@ -66,10 +69,6 @@ struct Pass {
     leavesDeadFunctions = true;
     return std::move(*this);
   }
-  Pass &&onLoops() && {
-    level = Level::Loop;
-    return std::move(*this);
-  }
 };
 
 /// Ties a parameter to a member of a pass's options: a `bool` for a switch, an `unsigned` for a number.
@@ -85,6 +84,8 @@ template <typename Options> struct Member {
 };
 
 template <typename Run, typename... Options> constexpr Level levelOf() {
+  if (std::is_invocable_v<Run, LoopRound &, const Options &...>)
+    return Level::Loop;
   if (std::is_invocable_v<Run, Function &, Context &, const Options &...>)
     return Level::Function;
   return std::is_invocable_v<Run, Module &, Context &, const Options &...> ? Level::Module : Level::Cgscc;
@@ -95,8 +96,10 @@ template <Level level, typename Run> Action makeAction(Run run) {
     return {.onModule = run};
   else if constexpr (level == Level::Cgscc)
     return {.onScc = run};
-  else
+  else if constexpr (level == Level::Function)
     return {.onFunction = run};
+  else
+    return {.onLoops = run};
 }
 
 /// A pass without parameters.

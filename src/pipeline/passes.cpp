@@ -13,6 +13,8 @@
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
 #include "transform/scalar/dse.h"
+#include "transform/loop/canonical.h"
+#include "transform/loop/rotate.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
@@ -75,8 +77,15 @@ ArrayRef<Pass> allPasses() {
            GvnOptions::constantPropagation()),
 
       // Loops.
+      pass("loop-simplify", "Give each loop a preheader, one latch and dedicated exits", simplifyLoops),
+      pass("lcssa", "Make the values of each loop leave it through phis", closeLoops),
+      pass("loop-rotate", "Move the exit test of each loop to its end", rotateLoops, RotateOptions{},
+           {{"header-duplication", &RotateOptions::duplicateHeader},
+            {"max-header-size", &RotateOptions::maxHeaderSize, "rotation-max-header-size"}})
+          .ignoring({"prepare-for-lto"}),
 
       // Printers and checks.
+      pass("print<loops>", "Print the forest of loops", printLoops).required(),
       pass("print<memoryssa>", "Print the memory states, and what each read sees", printMemorySsa).required(),
       pass("print-predicateinfo", "Print the facts of each edge and assume", printPredicates).required(),
       pass("print<scalar-evolution>", "Print recurrences, ranges and trip counts", printScalarEvolution)
@@ -86,7 +95,7 @@ ArrayRef<Pass> allPasses() {
       pass("no-op-module", "Do nothing", [](Module &, Context &) {}),
       pass("no-op-cgscc", "Do nothing", [](Module &, ArrayRef<GlobalId>, Context &) {}),
       pass("no-op-function", "Do nothing", doNothing),
-      pass("no-op-loop", "Do nothing", doNothing).onLoops(),
+      pass("no-op-loop", "Do nothing", [](LoopRound &) {}),
   };
   return table;
 }

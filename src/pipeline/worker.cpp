@@ -1,6 +1,7 @@
 #include "pipeline/worker.h"
 
 #include "support/hash.h"
+#include "transform/loop/round.h"
 
 #include "llvm/Support/PrettyStackTrace.h"
 
@@ -142,7 +143,7 @@ bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
     if (step.pass)
       runPass(step, fn.id(), [&] { unlessIdle(step, fn, [&] { step.action.onFunction(fn, context); }); });
     else if (fn.hasCycles())
-      runOnLoops(step, fn);
+      unlessIdle(step, fn, [&] { runOnLoops(step, fn); });
   }
 
   if (shared.monitor && !shared.monitor->failure().empty())
@@ -157,8 +158,9 @@ bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
 
 /// The loop adaptor, for a function that has cycles.
 void Worker::runOnLoops(const Step &adaptor, Function &fn) {
-  for (const Step &step : adaptor.steps)
-    runPass(step, fn.id(), [&] { step.action.onFunction(fn, context); });
+  for (LoopRound round(fn, context); round.advance();)
+    for (const Step &step : adaptor.steps)
+      runPass(step, fn.id(), [&] { round.run(step.action.onLoops); });
 }
 
 } // namespace hone

@@ -1,0 +1,211 @@
+#include "transform/loop/canonical.h"
+
+#include "transform/utils/edges.h"
+#include "transform/utils/ssa_repair.h"
+
+namespace hone {
+
+namespace {
+
+/// Each step looks at the edges into one block. New blocks lead only to that block, so the forest stays right
+/// for the sources of all other edges.
+class LoopSimplifier {
+public:
+  LoopSimplifier(Function &fn, const Loops &forest) : fn(fn), forest(forest) {}
+
+  void run() {
+    for (Block b : forest.blocks(Loop())) {
+      if (fn.incoming(b).size() < 2)
+        continue;
+      if (forest.isHeader(b))
+        simplifyHeader(forest.loopOf(b));
+      else
+        dedicate(b, forest.loopOf(b));
+    }
+  }
+
+private:
+  Loop sourceLoop(Edge e) const { return forest.loopOf(fn.source(e)); }
+
+  void simplifyHeader(Loop loop) {
+    Block header = forest.header(loop);
+    SmallVector<Edge, 4> entries, backEdges;
+    for (Edge e : fn.incoming(header))
+      (forest.contains(loop, fn.source(e)) ? backEdges : entries).push_back(e);
+    // Splitting a landing pad reroutes the back edges as well. The next sweep sees to those.
+    bool isPad = fn.isLandingPad(header);
+    if (!forest.preheader(loop) && canSplit(header, entries))
+      dedicate(splitIncoming(fn, header, entries), forest.parent(loop));
+    if (!isPad && (backEdges.size() > 1 || sourceLoop(backEdges[0]) != loop) && canSplit(header, backEdges))
+      dedicate(splitIncoming(fn, header, backEdges), loop);
+  }
+
+  bool canSplit(Block b, ArrayRef<Edge> edges) const {
+    return canSplitIncoming(fn, edges) && (!fn.isLandingPad(b) || canSplitIncoming(fn, fn.incoming(b)));
+  }
+
+  /// Gives each loop that exits to `b`, which lies in `home`, a block of its own on the way.
+  void dedicate(Block b, Loop home) {
+    SmallVector<Edge, 8> exits;
+    for (Edge e : fn.incoming(b))
+      if (Loop from = sourceLoop(e); from && from != home && !(home && forest.contains(from, home)))
+        exits.push_back(e);
+    if (exits.empty())
+      return;
+    llvm::sort(exits,
+               [&](Edge a, Edge b) { return std::pair(sourceLoop(a), a) < std::pair(sourceLoop(b), b); });
+    if (exits.size() == fn.incoming(b).size() && sourceLoop(exits.front()) == sourceLoop(exits.back()))
+      return;
+    SmallVector<ArrayRef<Edge>, 4> groups;
+    for (ArrayRef<Edge> rest = exits; !rest.empty(); rest = rest.drop_front(groups.back().size()))
+      groups.push_back(rest.take_while([&](Edge e) { return sourceLoop(e) == sourceLoop(rest[0]); }));
+    // A landing pad splits only in two. Halving it keeps the number of sweeps logarithmic.
+    if (fn.isLandingPad(b))
+      groups = {ArrayRef(exits.data(), groups[(groups.size() - 1) / 2].end())};
+    for (ArrayRef<Edge> group : groups)
+      if (canSplit(b, group))
+        splitIncoming(fn, b, group);
+  }
+
+  Function &fn;
+  const Loops &forest;
+};
+
+/// A use outside the loop is dominated by one of the loop's gates: the outside blocks whose immediate
+/// dominator is inside. What the value is at that gate serves the use, so the distance to the use costs
+/// nothing.
+class LoopCloser {
+public:
+  LoopCloser(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,
+             SmallVectorImpl<Value> &newPhis)
+      : fn(fn), forest(forest), tree(tree), loop(loop), newPhis(newPhis) {}
+
+  /// Closes the loop for the values of one of its blocks.
+  void closeValuesOf(Block b) {
+    for (Value phi : fn.phis(b))
+      close(phi);
+    for (Value inst : fn.body(b))
+      close(inst);
+  }
+  bool isClosed() const { return !hasOpenUse; }
+
+private:
+  void close(Value v) {
+    for (Use use : fn.uses(v)) {
+      if (forest.contains(loop, fn.block(use.user)) || forest.contains(loop, fn.blockOfUse(use)))
+        continue;
+      if (fn.type(v).isOpaque() || isLifetimeMarker(fn.op(use.user)))
+        hasOpenUse = true;
+      else
+        outside.push_back(use);
+    }
+    if (!outside.empty())
+      rewriteOutsideUses(v);
+  }
+
+  void findGates() {
+    for (Block b : forest.blocks(loop))
+      for (Block child = tree.firstChild(b); child; child = tree.nextSibling(child))
+        if (!forest.contains(loop, child))
+          gates.push_back(child);
+    llvm::sort(gates, [&](Block a, Block b) { return tree.preorderIndex(a) < tree.preorderIndex(b); });
+    exits = forest.exitBlocks(loop);
+  }
+
+  Block gateAbove(Block b) const {
+    return *llvm::partition_point(gates,
+                                  [&](Block gate) { return tree.subtreeEnd(gate) <= tree.preorderIndex(b); });
+  }
+
+  bool isFromLoop(Edge e) const { return forest.contains(loop, fn.source(e)); }
+
+  Value addExitPhi(Block exit, Value v) {
+    Value phi = fn.addPhi(exit, fn.type(v), SmallVector<Value, 4>(fn.incoming(exit).size(), v));
+    return newPhis.emplace_back(phi);
+  }
+
+  void rewriteOutsideUses(Value v) {
+    if (gates.empty())
+      findGates();
+    if (exits.size() == 1 && llvm::all_of(fn.incoming(exits[0]), [&](Edge e) { return isFromLoop(e); })) {
+      Value phi = addExitPhi(exits[0], v);
+      for (Use use : outside)
+        fn.setOperand(use.user, use.index, phi);
+    } else {
+      rewriteAcrossExits(v);
+    }
+    outside.clear();
+  }
+
+  void rewriteAcrossExits(Value v) {
+    SsaRepair repair(fn, fn.type(v));
+    size_t firstPhi = newPhis.size();
+    for (Block exit : exits) {
+      if (!llvm::all_of(fn.incoming(exit), [&](Edge e) { return tree.isAvailableOn(v, e); }))
+        continue;
+      Value phi = addExitPhi(exit, v);
+      repair.define(exit, phi);
+      for (Edge e : fn.incoming(exit))
+        if (!isFromLoop(e))
+          outside.push_back({phi, fn.incomingIndex(e)});
+    }
+    for (Use use : outside)
+      fn.setOperand(use.user, use.index, repair.atEnd(gateAbove(fn.blockOfUse(use))));
+    for (Value phi : llvm::drop_begin(newPhis, firstPhi))
+      if (!fn.isUsed(phi))
+        fn.erase(phi);
+    llvm::append_range(newPhis, repair.newPhis());
+  }
+
+  Function &fn;
+  const Loops &forest;
+  const Dominators &tree;
+  Loop loop;
+  SmallVectorImpl<Value> &newPhis;
+  SmallVector<Use, 8> outside;
+  SmallVector<Block, 4> gates, exits;
+  bool hasOpenUse = false;
+};
+
+} // namespace
+
+void simplifyLoops(Function &fn, Context &context) {
+  for (uint32_t version = 0; fn.hasCycles() && version != fn.cfgVersion();) {
+    version = fn.cfgVersion();
+    LoopSimplifier(fn, loops(fn, context)).run();
+  }
+}
+
+bool isSimple(const Function &fn, const Loops &forest, Loop loop) {
+  if (fn.count(Op::IndirectBr) + fn.count(Op::CallBr) == 0)
+    return true;
+  return forest.preheader(loop) && forest.loopOf(forest.latch(loop)) == loop &&
+         llvm::all_of(forest.exitBlocks(loop), [&](Block exit) {
+           return llvm::all_of(fn.incoming(exit),
+                               [&](Edge e) { return forest.contains(loop, fn.source(e)); });
+         });
+}
+
+bool closeLoop(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,
+               SmallVectorImpl<Value> &newPhis) {
+  LoopCloser closer(fn, forest, tree, loop, newPhis);
+  for (Block b : forest.blocks(loop))
+    closer.closeValuesOf(b);
+  return closer.isClosed();
+}
+
+void closeLoops(Function &fn, Context &context) {
+  if (!fn.hasCycles())
+    return;
+  simplifyLoops(fn, context);
+  const Loops &forest = loops(fn, context);
+  const Dominators &tree = dominators(fn, context);
+  SmallVector<Value> newPhis;
+  // Inner loops go first, and their values then leave the outer ones by phis in those loops' own blocks.
+  for (Loop loop(forest.limit() - 1); loop; --loop.index) {
+    LoopCloser closer(fn, forest, tree, loop, newPhis);
+    forest.forEachOwnBlock(loop, [&](Block b) { closer.closeValuesOf(b); });
+  }
+}
+
+} // namespace hone

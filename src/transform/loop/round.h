@@ -1,0 +1,63 @@
+// The driver behind `loop(...)`, and what a loop pass gets: `void doThing(LoopRound &[, Options])`.
+//
+// A round holds the loops of one depth, and takes them through every pass; the deepest round comes first. The
+// loops of a round share no block, so a pass may edit the graph for one after another without updating
+// anything. The driver then recomputes dominators and loops once, and restores the canonical form.
+//
+// So a pass:
+//  - finds each of `members()` simple and closed (canonical.h), and may take time in proportion to its size;
+//  - may edit the loop's blocks, its preheader and its exits, add blocks, and leave blocks unreachable;
+//  - once it has changed the loop's shape, leaves that loop alone until `refresh`;
+//  - asks `forest` for a loop's preheader and exits only when it turns to that loop, since a neighbour's
+//  edits
+//    may have replaced them, and asks `tree` only about blocks that it `contains`;
+//  - calls neither `loops` nor `dominators`, nor `fn.blocks()` for each loop.
+#pragma once
+
+#include "analysis/loops.h"
+
+namespace hone {
+
+class LoopRound {
+public:
+  /// Loops that lie deeper get no round, and are mere blocks of those around them. This bounds how often
+  /// anything is visited or recomputed.
+  static constexpr unsigned MaxDepth = 12;
+
+  LoopRound(Function &fn, Context &context);
+
+  /// In the order in which they run.
+  ArrayRef<Loop> members() const { return current; }
+  /// Brings the analyses, the form and `members` up to date; all `Loop` ids may change. It takes time for the
+  /// whole function, so a pass that repeats itself calls it a bounded number of times.
+  void refresh();
+
+  /// Takes from the allowance of instructions that copying loops may add, if so many are left.
+  bool tryToGrow(unsigned instructions);
+
+  /// The loop's hint of that name, as in `LoopHints`.
+  std::optional<int64_t> hint(Loop loop, StringRef name) const {
+    return fn.module().loopHints[fn.loopHints(forest.header(loop))].find(name);
+  }
+
+  // For the pipeline.
+
+  /// Moves on to the next depth. After the last it removes the phis that only closed loops, and returns
+  /// false.
+  bool advance();
+  void run(llvm::function_ref<void(LoopRound &)> pass);
+
+  Function &fn;
+  Context &context;
+  const Loops &forest;
+  const Dominators &tree;
+
+private:
+  SmallVector<Loop, 8> current;
+  SmallVector<Value, 16> closingPhis;
+  unsigned depth = 0, growthLeft;
+  /// The function's versions at the last `refresh`; 0 if there was none for this depth, or at all.
+  uint32_t closedAt = 0, simplifiedAt = 0;
+};
+
+} // namespace hone
