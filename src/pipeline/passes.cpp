@@ -14,7 +14,9 @@
 #include "transform/gvn/walk.h"
 #include "transform/scalar/dse.h"
 #include "transform/loop/canonical.h"
+#include "transform/loop/licm.h"
 #include "transform/loop/rotate.h"
+#include "transform/loop/unswitch.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
@@ -83,6 +85,13 @@ ArrayRef<Pass> allPasses() {
            {{"header-duplication", &RotateOptions::duplicateHeader},
             {"max-header-size", &RotateOptions::maxHeaderSize, "rotation-max-header-size"}})
           .ignoring({"prepare-for-lto"}),
+      pass("licm", "Move invariant code and memory accesses out of loops", moveInvariants, LicmOptions{},
+           {{"allowspeculation", &LicmOptions::allowSpeculation}}),
+      pass("simple-loop-unswitch", "Decide invariant conditions before the loop", unswitchLoops,
+           UnswitchOptions{},
+           {{"trivial", &UnswitchOptions::trivial},
+            {"nontrivial", &UnswitchOptions::nontrivial, "enable-nontrivial-unswitch"},
+            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}}),
 
       // Printers and checks.
       pass("print<loops>", "Print the forest of loops", printLoops).required(),

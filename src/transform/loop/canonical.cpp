@@ -119,16 +119,11 @@ private:
 
   bool isFromLoop(Edge e) const { return forest.contains(loop, fn.source(e)); }
 
-  Value addExitPhi(Block exit, Value v) {
-    Value phi = fn.addPhi(exit, fn.type(v), SmallVector<Value, 4>(fn.incoming(exit).size(), v));
-    return newPhis.emplace_back(phi);
-  }
-
   void rewriteOutsideUses(Value v) {
     if (gates.empty())
       findGates();
     if (exits.size() == 1 && llvm::all_of(fn.incoming(exits[0]), [&](Edge e) { return isFromLoop(e); })) {
-      Value phi = addExitPhi(exits[0], v);
+      Value phi = newPhis.emplace_back(addExitPhi(fn, exits[0], v));
       for (Use use : outside)
         fn.setOperand(use.user, use.index, phi);
     } else {
@@ -143,7 +138,7 @@ private:
     for (Block exit : exits) {
       if (!llvm::all_of(fn.incoming(exit), [&](Edge e) { return tree.isAvailableOn(v, e); }))
         continue;
-      Value phi = addExitPhi(exit, v);
+      Value phi = newPhis.emplace_back(addExitPhi(fn, exit, v));
       repair.define(exit, phi);
       for (Edge e : fn.incoming(exit))
         if (!isFromLoop(e))

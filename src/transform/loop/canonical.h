@@ -16,6 +16,11 @@ void simplifyLoops(Function &fn, Context &context);
 /// Whether `simplifyLoops`, which has run, could do its work on this loop.
 bool isSimple(const Function &fn, const Loops &forest, Loop loop);
 
+/// Adds a phi that is `v` on every edge.
+inline Value addExitPhi(Function &fn, Block exit, Value v) {
+  return fn.addPhi(exit, fn.type(v), SmallVector<Value, 4>(fn.incoming(exit).size(), v));
+}
+
 /// Closes the loop, and appends the phis that this takes. Returns false if a use that cannot go through a phi
 /// remains outside: that of a token, or a lifetime marker.
 bool closeLoop(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,

@@ -1,7 +1,5 @@
 #include "transform/loop/round.h"
 
-#include "transform/loop/canonical.h"
-
 namespace hone {
 
 namespace {

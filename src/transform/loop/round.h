@@ -14,7 +14,7 @@
 //  - calls neither `loops` nor `dominators`, nor `fn.blocks()` for each loop.
 #pragma once
 
-#include "analysis/loops.h"
+#include "transform/loop/canonical.h"
 
 namespace hone {
 
@@ -31,6 +31,9 @@ public:
   /// Brings the analyses, the form and `members` up to date; all `Loop` ids may change. It takes time for the
   /// whole function, so a pass that repeats itself calls it a bounded number of times.
   void refresh();
+
+  /// Adds a phi to `exit` that is `v` on every edge. It goes after the last round, unless it merges by then.
+  Value addClosingPhi(Block exit, Value v) { return closingPhis.emplace_back(addExitPhi(fn, exit, v)); }
 
   /// Takes from the allowance of instructions that copying loops may add, if so many are left.
   bool tryToGrow(unsigned instructions);

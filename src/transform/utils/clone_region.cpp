@@ -66,7 +66,7 @@ void RegionClone::clone(ArrayRef<Block> region, bool fold) {
     Block copy = copies[b] = fn.addBlock();
     fn.setName(copy, fn.name(b));
     fn.setLoopHints(copy, fn.loopHints(b));
-    if (fn.count(Op::ScopeDecl) != 0)
+    if (renewsScopes && fn.count(Op::ScopeDecl) != 0)
       for (Value inst : fn.body(b))
         if (fn.is(inst, Op::ScopeDecl))
           copier.renewScopes(inst);

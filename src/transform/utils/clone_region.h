@@ -23,6 +23,10 @@ public:
   /// one of its phis. Such a phi is not copied.
   void substitute(Value original, Value value);
 
+  /// Before `clone`: has the copy share the noalias scopes, which is right if it runs in place of the
+  /// original.
+  void keepScopes() { renewsScopes = false; }
+
   /// `region` lists each block after those that dominate it, as reverse post-order does. With `fold`, pure
   /// instructions are simplified, up to the first copied phi that has an edge from outside or from later on.
   void clone(ArrayRef<Block> region, bool fold = false);
@@ -48,6 +52,7 @@ private:
   llvm::SmallDenseMap<Block, Block, 8> copies;
   llvm::SmallDenseSet<Block, 8> started;
   llvm::SmallDenseSet<Value, 8> substituted;
+  bool renewsScopes = true;
 };
 
 } // namespace hone

@@ -1,0 +1,34 @@
+// Which instructions of a loop are certain to run once it is entered: in the first iteration, before control
+// can leave the loop in any way or spin for ever.
+//
+// The blocks are scanned in order. One is certain if no earlier block has an edge that leads past it.
+#pragma once
+
+#include "transform/loop/round.h"
+
+namespace hone {
+
+class Certainty {
+public:
+  /// Scans up to the first instruction that may leave the loop.
+  Certainty(LoopRound &round, Loop loop);
+
+  /// It stays right while instructions are hoisted, sunk or erased, as long as those always continue.
+  bool isCertain(Value inst) const;
+
+private:
+  bool scan(Block b);
+  Edge edgeTakenFirst(Block b);
+  bool isFinite(Loop inner) const;
+
+  LoopRound &round;
+  Function &fn;
+  const Loops &forest;
+  Loop loop;
+  SmallVector<bool, 32> certain; ///< By position in the loop.
+  uint32_t farthest = 0;         ///< The highest position that an edge of the scanned blocks leads to.
+  Value barrier;                 ///< What ended the scan, if an instruction did.
+  bool sawProgress = false;      ///< Whether something ran that lets a loop go on for ever.
+};
+
+} // namespace hone

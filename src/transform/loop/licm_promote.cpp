@@ -1,0 +1,252 @@
+// Keeps a location with an invariant address in a register for the length of the loop (Lu and Cooper,
+// "Register Promotion in C Programs", 1997): it is loaded in the preheader, and stored in the exits.
+//
+// No store is invented. An exit that may be reached both with and without a store tests a flag, which the
+// stores set. So the location need not be writable or private, and the write-back happens only after an
+// access has shown its type tag to be true. Where the stores must stay, the loads still go.
+#include "ir/address.h"
+#include "simplify/builder.h"
+#include "transform/loop/licm_summary.h"
+#include "transform/utils/ssa_repair.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace hone {
+
+namespace {
+
+/// For each loop: the locations that may take a register, and the exits that may get a copy of each store.
+constexpr unsigned MaxLocations = 32, MaxExits = 32;
+/// A flag costs a register, and a branch in each exit: only small loops gain by it.
+constexpr unsigned MaxFlaggedExits = 4, MaxFlaggedBlocks = 16;
+
+/// The loads and stores of one address.
+class Promoter {
+public:
+  Promoter(LoopSummary &summary, Value address, SmallVectorImpl<Value> &group, ArrayRef<Block> exits)
+      : summary(summary), fn(summary.fn), forest(summary.forest), address(address), group(group),
+        exits(exits), type(typeOf(group[0])), location(locationOf(fn, group[0])), access(fn.access(group[0])),
+        stored(fn, Type::boolean()) {}
+
+  bool run(bool allowSpeculation) {
+    if (!mergeAccesses())
+      return false;
+    isAccessed = llvm::any_of(group, [&](Value inst) { return summary.isCertain(inst); });
+    if (hasLoads && !isAccessed &&
+        !(allowSpeculation && !fn.has(Attr::Sanitized) &&
+          isDereferenceable(fn, address, location.size, access.align)))
+      return false;
+    AliasAnalysis &aliases = summary.aliases();
+    footprint = aliases.footprint(location);
+    if (summary.anyWriter([&](Value other) {
+          return !isMember(other) && aliases.mayWrite(other, footprint, summary.repetition());
+        }))
+      return false;
+    sinksStores = canDelayStores();
+    if (!sinksStores && !hasLoads)
+      return false;
+    if (sinksStores)
+      summary.report("licm.promoted", "PromoteLoopAccessesToScalar", "moved out of the loop, with its loads",
+                     someStore);
+    else
+      summary.report("licm.loads-promoted", "PromoteLoopLoadsToScalar", "forwarded to the loop's loads",
+                     someStore);
+    rewrite();
+    return true;
+  }
+
+private:
+  Type typeOf(Value inst) const { return fn.type(fn.is(inst, Op::Load) ? inst : fn.operand(inst, 1)); }
+  bool isMember(Value inst) const {
+    return (fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address;
+  }
+
+  /// Finds what the accesses have in common. Returns false if they cannot share a register.
+  bool mergeAccesses() {
+    location.isInvariant = false;
+    for (Value inst : group) {
+      Access own = fn.access(inst);
+      if (typeOf(inst) != type || own.isVolatile || own.ordering != access.ordering ||
+          own.syncScope != access.syncScope)
+        return false;
+      access.align = std::min(access.align, own.align);
+      if (own.tbaa != access.tbaa)
+        access.tbaa = location.tbaa = {};
+      if (fn.scopesId(inst) != location.scopes)
+        location.scopes = {};
+      if (fn.is(inst, Op::Load))
+        hasLoads = true;
+      else
+        someStore = inst;
+    }
+    return !llvm::isStrongerThanUnordered(access.atomicOrdering()) && !type.isOpaque();
+  }
+
+  /// Whether nobody can look at the location before the loop reaches an exit.
+  bool canDelayStores() {
+    if (exits.empty() || exits.size() > MaxExits)
+      return false;
+    AliasAnalysis &aliases = summary.aliases();
+    Value object = underlyingObject(fn, address);
+    if (summary.accesses().mayLeaveUnseen && aliases.isVisibleToCaller(object, /*unwinding=*/true))
+      return false;
+    // A fence in a callee orders the stores before it even to an object that is published only later.
+    if (summary.accesses().maySynchronize && !aliases.isThreadPrivate(object))
+      return false;
+    auto reads = [&](Value other) {
+      return !isMember(other) && aliases.mayRead(other, footprint, summary.repetition());
+    };
+    return !summary.anyWriter(reads) && !summary.anyReader(reads) && findExitFlags();
+  }
+
+  /// Finds for each exit whether a store has run: a constant, or else a phi that says so.
+  bool findExitFlags() {
+    bool alwaysStores =
+        llvm::any_of(group, [&](Value inst) { return fn.is(inst, Op::Store) && summary.isCertain(inst); });
+    if (alwaysStores) {
+      flags.assign(exits.size(), fn.constBool(true));
+      return true;
+    }
+    if (forest.blocks(summary.loop).size() > MaxFlaggedBlocks || exits.size() > MaxFlaggedExits ||
+        fn.has(Attr::OptSize))
+      if (!storesBeforeEveryExit())
+        return false;
+    stored.define(forest.preheader(summary.loop), fn.constBool(false));
+    for (Value inst : group)
+      if (fn.is(inst, Op::Store))
+        stored.define(fn.block(inst), fn.constBool(true));
+    for (Block exit : exits)
+      flags.push_back(stored.atStart(exit));
+    return true;
+  }
+
+  bool storesBeforeEveryExit() const {
+    llvm::SmallDenseSet<Block, 16> seen;
+    for (Value inst : group)
+      if (fn.is(inst, Op::Store))
+        seen.insert(fn.block(inst));
+    for (SmallVector<Block, 16> pending = {forest.header(summary.loop)}; !pending.empty();) {
+      Block b = pending.pop_back_val();
+      if (!forest.contains(summary.loop, b))
+        return false;
+      if (seen.insert(b).second)
+        for (Edge e : fn.outgoing(b))
+          pending.push_back(fn.target(e));
+    }
+    return true;
+  }
+
+  void attachScopes(Value inst) {
+    fn.setScopes(inst, location.scopes);
+    summary.dropInnerScopes(inst);
+  }
+
+  /// Without loads, what was there before reaches no store.
+  Value initialValue() {
+    if (!hasLoads)
+      return fn.poison(type);
+    Access first = access;
+    if (!isAccessed)
+      first.tbaa = {};
+    Value load = fn.insert(Operation::accessing(Op::Load, type, first), {address}, summary.preheaderEnd(),
+                           fn.loc(group[0]).withoutLine());
+    if (isAccessed)
+      attachScopes(load);
+    return load;
+  }
+
+  void rewrite() {
+    llvm::sort(group, [&](Value a, Value b) {
+      Block first = fn.block(a), second = fn.block(b);
+      return first == second ? fn.comesBefore(a, b) : forest.position(first) < forest.position(second);
+    });
+    SsaRepair contents(fn, type);
+    contents.define(forest.preheader(summary.loop), initialValue());
+    for (Value inst : group)
+      if (fn.is(inst, Op::Store))
+        contents.define(fn.block(inst), fn.operand(inst, 1));
+
+    SmallVector<std::pair<Value, Value>, 8> loaded;
+    Value lastStore;
+    for (Value inst : group) {
+      if (fn.is(inst, Op::Store))
+        lastStore = inst;
+      else
+        loaded.emplace_back(inst, fn.block(lastStore) == fn.block(inst) ? fn.operand(lastStore, 1)
+                                                                        : contents.atStart(fn.block(inst)));
+    }
+    if (sinksStores)
+      writeBack(contents);
+    // A load's value may be an earlier load, which must outlive it.
+    for (auto [load, value] : llvm::reverse(loaded))
+      fn.replaceAndErase(load, value);
+  }
+
+  void writeBack(SsaRepair &contents) {
+    SmallVector<Value, 4> values;
+    for (auto [exit, flag] : llvm::zip_equal(exits, flags))
+      values.push_back(fn.isZero(flag) ? Value() : contents.atStart(exit));
+    for (auto [exit, flag, value] : llvm::zip_equal(exits, flags, values)) {
+      if (!value)
+        continue;
+      Value before = fn.isOne(flag) ? fn.insertionPoint(exit) : addGuardedBlock(exit, flag);
+      attachScopes(fn.insert(Operation::accessing(Op::Store, {}, access), {address, value}, before,
+                             fn.loc(someStore).withoutLine()));
+    }
+    for (Value inst : group)
+      if (fn.is(inst, Op::Store))
+        fn.erase(inst);
+  }
+
+  /// Makes `exit` start with `if (flag) {}`, and returns the jump of the new block.
+  Value addGuardedBlock(Block exit, Value flag) {
+    Block rest = fn.splitBefore(fn.insertionPoint(exit)), guarded = fn.addBlock();
+    fn.setJump(guarded, rest);
+    fn.setBranch(exit, flag, guarded, rest);
+    summary.round.context.count("licm.flagged-stores");
+    return fn.terminator(guarded);
+  }
+
+  LoopSummary &summary;
+  Function &fn;
+  const Loops &forest;
+  Value address;
+  SmallVectorImpl<Value> &group;
+  ArrayRef<Block> exits;
+  Type type;
+  Location location;
+  Footprint footprint;
+  Access access;
+  SsaRepair stored;
+  SmallVector<Value, 4> flags; ///< One for each exit.
+  Value someStore;
+  bool hasLoads = false, sinksStores = false;
+  bool isAccessed = false; ///< One of the accesses is certain to run.
+};
+
+} // namespace
+
+void promoteLocations(LoopSummary &summary, bool allowSpeculation) {
+  Function &fn = summary.fn;
+  if (fn.count(Op::Store) == 0)
+    return;
+  llvm::SmallMapVector<Value, SmallVector<Value, 4>, 4> groups;
+  for (Value inst : summary.accesses().writers)
+    if (fn.is(inst, Op::Store) && !summary.isInvariant(inst) && summary.isInvariant(fn.operand(inst, 0)))
+      groups[fn.operand(inst, 0)].push_back(inst);
+  if (groups.empty())
+    return;
+  // An ordered load is listed among the writers.
+  for (Value inst : llvm::concat<const Value>(summary.accesses().writers, summary.accesses().readers))
+    if (fn.is(inst, Op::Load) && !summary.isInvariant(inst))
+      if (auto *found = groups.find(fn.operand(inst, 0)); found != groups.end())
+        found->second.push_back(inst);
+  SmallVector<Block, 4> exits = summary.forest.exitBlocks(summary.loop);
+  unsigned promoted = 0;
+  for (auto &[address, group] : groups)
+    if (promoted < MaxLocations && Promoter(summary, address, group, exits).run(allowSpeculation))
+      ++promoted;
+}
+
+} // namespace hone

@@ -1,0 +1,90 @@
+#include "transform/loop/licm_summary.h"
+
+#include "ir/effects.h"
+
+#include "llvm/ADT/Twine.h"
+
+namespace hone {
+
+namespace {
+
+/// How many alias queries a loop may take: a base, and so many for each of its accesses.
+constexpr size_t BaseTests = 2048, TestsPerAccess = 16;
+
+} // namespace
+
+bool LoopSummary::isCertain(Value inst) {
+  if (!certainty)
+    certainty.emplace(round, loop);
+  return certainty->isCertain(inst);
+}
+
+const LoopSummary::Accesses &LoopSummary::accesses() {
+  if (gathered)
+    return *gathered;
+  Accesses &found = gathered.emplace();
+  for (Block b : forest.blocks(loop)) {
+    for (Value inst : fn.body(b)) {
+      Op op = fn.op(inst);
+      if (isPure(op) || (isTerminator(op) && !isCall(op)))
+        continue;
+      if (op == Op::ScopeDecl)
+        llvm::append_range(declaredScopes, fn.scopes(inst).in);
+      Effects does = effects(fn, inst);
+      if (does.touchesMemory())
+        (does.writes ? found.writers : found.readers).push_back(inst);
+      found.mayLeaveUnseen |= !does.alwaysContinues();
+      found.maySynchronize |= does.ordered && isCall(op);
+    }
+  }
+  llvm::sort(declaredScopes);
+  testsLeft = BaseTests + TestsPerAccess * (found.writers.size() + found.readers.size());
+  return found;
+}
+
+AliasAnalysis &LoopSummary::aliases() {
+  if (!sharedAliases)
+    sharedAliases = &aliasAnalysis(fn, round.context);
+  return *sharedAliases;
+}
+
+/// What stood in the way once tends to do so again, and moves to the front.
+bool LoopSummary::any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test) {
+  for (Value &inst : list) {
+    if (testsLeft == 0)
+      return true;
+    --testsLeft;
+    if (!isInvariant(inst) && test(inst)) {
+      std::swap(inst, list.front());
+      return true;
+    }
+  }
+  return false;
+}
+
+bool LoopSummary::readsTheSame(Value inst) {
+  if (accesses().writers.empty())
+    return true;
+  if (!fn.is(inst, Op::Load))
+    return !anyWriter([&](Value writer) { return aliases().mayWriteInputOf(writer, inst, repetition()); });
+  Footprint read = aliases().footprint(locationOf(fn, inst));
+  return aliases().isConstant(read) ||
+         !anyWriter([&](Value writer) { return aliases().mayWrite(writer, read, repetition()); });
+}
+
+void LoopSummary::dropInnerScopes(Value inst) {
+  if (!fn.scopesId(inst))
+    return;
+  accesses();
+  auto isInner = [&](Scope scope) { return llvm::binary_search(declaredScopes, scope); };
+  if (llvm::any_of(fn.scopes(inst).in, isInner) || llvm::any_of(fn.scopes(inst).notIn, isInner))
+    fn.setScopes(inst, {});
+}
+
+void LoopSummary::report(StringRef counter, StringRef name, StringRef done, Value inst) const {
+  round.context.count(counter);
+  round.context.remark(Remark::Kind::Passed, "licm", name, fn, inst,
+                       [&] { return (spelling(fn.op(inst)) + " " + done).str(); });
+}
+
+} // namespace hone

@@ -1,0 +1,62 @@
+// What one loop does, as the parts of LICM ask about it. Nothing is gathered before it is first needed.
+#pragma once
+
+#include "analysis/alias.h"
+#include "transform/loop/certainty.h"
+
+namespace hone {
+
+class LoopSummary {
+public:
+  /// The instructions that touch memory, inner loops' included. Some may since have been moved out or erased.
+  struct Accesses {
+    SmallVector<Value, 16> writers, readers; ///< What does both is a writer.
+    bool mayLeaveUnseen = false;             ///< A call may unwind, or not return.
+    bool maySynchronize = false;
+  };
+
+  /// `sharedAliases` is null until some loop of the round needs the analysis.
+  LoopSummary(LoopRound &round, Loop loop, AliasAnalysis *&sharedAliases)
+      : round(round), fn(round.fn), forest(round.forest), loop(loop), sharedAliases(sharedAliases) {}
+
+  bool isInvariant(Value v) const { return forest.isInvariant(loop, v); }
+  Value preheaderEnd() const { return fn.terminator(forest.preheader(loop)); }
+  bool isCertain(Value inst);
+  const Accesses &accesses();
+  AliasAnalysis &aliases();
+  Repetition repetition() { return aliases().acrossIterations(forest.header(loop)); }
+
+  /// Whether `test` holds for one of the writers or the readers that are still in the loop, or the budget for
+  /// such tests has run out.
+  bool anyWriter(llvm::function_ref<bool(Value)> test) { return accesses(), any(gathered->writers, test); }
+  bool anyReader(llvm::function_ref<bool(Value)> test) { return accesses(), any(gathered->readers, test); }
+
+  /// Whether `inst`, a load or a call that writes nothing, finds the same in memory throughout the loop.
+  bool readsTheSame(Value inst);
+  /// For an access that leaves the loop: a scope that the loop declares means nothing outside.
+  void dropInnerScopes(Value inst);
+
+  /// Counts and remarks on something that was done to `inst`, as in "hoisted".
+  void report(StringRef counter, StringRef name, StringRef done, Value inst) const;
+
+  LoopRound &round;
+  Function &fn;
+  const Loops &forest;
+  const Loop loop;
+
+private:
+  bool any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test);
+
+  AliasAnalysis *&sharedAliases;
+  std::optional<Certainty> certainty;
+  std::optional<Accesses> gathered;
+  SmallVector<Scope, 4> declaredScopes; ///< Sorted.
+  size_t testsLeft = 0;
+};
+
+void sinkIntoExits(LoopSummary &summary);
+/// Rewrites `inst` so that a part of it is computed in the preheader, if it can. Returns whether it did.
+bool regroup(LoopSummary &summary, Value inst);
+void promoteLocations(LoopSummary &summary, bool allowSpeculation);
+
+} // namespace hone
