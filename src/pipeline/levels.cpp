@@ -17,14 +17,20 @@ std::string levelPipeline(OptLevel level) {
   // passes run again when they make a call direct, since it may then be inlined.
   std::string inlining = "sroa,walk,";
 
+  // The first LICM makes headers small enough to rotate. It leaves alone what rotation will make certain to
+  // run, which then keeps its metadata.
+  std::string rotate = level == OptLevel::Oz ? "loop-rotate<no-header-duplication>," : "loop-rotate,";
+  std::string loops = "licm<no-allowspeculation>," + rotate + "licm,";
+  loops += level == OptLevel::O3 ? "simple-loop-unswitch<nontrivial>," : "simple-loop-unswitch,";
+
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "gvn,walk,memcpyopt,";
+  std::string bottomUp = "loop(" + loops + "),gvn,walk,memcpyopt,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late = "";
+  std::string late = "loop(" + rotate + "licm),";
 
   return "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + ")," +
          cleanup + "function(" + late + ")";

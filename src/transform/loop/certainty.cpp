@@ -8,24 +8,36 @@ namespace hone {
 
 Certainty::Certainty(LoopRound &round, Loop loop)
     : round(round), fn(round.fn), forest(round.forest), loop(loop) {
-  for (Block b : forest.blocks(loop))
-    if (!scan(b))
-      break;
+  certain.push_back(true);
+  scanFrom(fn.first(forest.header(loop)));
 }
 
-/// Returns whether control is certain to go on to a later block of the loop.
-bool Certainty::scan(Block b) {
-  certain.push_back(farthest <= forest.position(b));
-  for (Value inst : fn.body(b)) {
+void Certainty::scanFrom(Value inst) {
+  ArrayRef<Block> blocks = forest.blocks(loop);
+  while (scanInstructions(inst) && scanEdges(fn.block(inst)) && certain.size() < blocks.size()) {
+    Block next = blocks[certain.size()];
+    certain.push_back(farthest <= forest.position(next));
+    inst = fn.first(next);
+  }
+}
+
+bool Certainty::scanInstructions(Value first) {
+  for (Value inst = first; inst; inst = fn.next(inst)) {
     if (isPure(fn.op(inst)))
       continue;
     Effects does = effects(fn, inst);
-    sawProgress |= does.ordered || (does.writes && isCall(fn.op(inst)));
     if (!does.alwaysContinues()) {
       barrier = inst;
       return false;
     }
+    sawWrite |= does.writes;
+    sawProgress |= does.ordered || (does.writes && isCall(fn.op(inst)));
   }
+  return true;
+}
+
+/// Returns whether control is certain to go on to a later block of the loop.
+bool Certainty::scanEdges(Block b) {
   Edge only = edgeTakenFirst(b);
   for (Edge e : only ? ArrayRef(only) : fn.outgoing(b)) {
     Block to = fn.target(e);
@@ -66,5 +78,12 @@ bool Certainty::isCertain(Value inst) const {
   return index < certain.size() && certain[index] &&
          (b != fn.block(barrier) || !fn.comesBefore(barrier, inst));
 }
+
+bool Certainty::isLeadingBarrier(Value inst) const {
+  Effects does = effects(fn, inst);
+  return inst == barrier && !sawProgress && !(sawWrite && (does.mayUnwind || does.writes));
+}
+
+void Certainty::passBarrier() { scanFrom(fn.next(std::exchange(barrier, {}))); }
 
 } // namespace hone

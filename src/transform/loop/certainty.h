@@ -13,11 +13,18 @@ public:
   /// Scans up to the first instruction that may leave the loop.
   Certainty(LoopRound &round, Loop loop);
 
-  /// It stays right while instructions are hoisted, sunk or erased, as long as those always continue.
+  /// It stays right while instructions that always continue are hoisted, sunk or erased.
   bool isCertain(Value inst) const;
 
+  /// Whether `inst` is the first that may not continue, and nothing that runs before it would be missed if it
+  /// ran first and did not. Call `passBarrier` just before hoisting it.
+  bool isLeadingBarrier(Value inst) const;
+  void passBarrier();
+
 private:
-  bool scan(Block b);
+  void scanFrom(Value inst);
+  bool scanInstructions(Value first);
+  bool scanEdges(Block b);
   Edge edgeTakenFirst(Block b);
   bool isFinite(Loop inner) const;
 
@@ -28,7 +35,8 @@ private:
   SmallVector<bool, 32> certain; ///< By position in the loop.
   uint32_t farthest = 0;         ///< The highest position that an edge of the scanned blocks leads to.
   Value barrier;                 ///< What ended the scan, if an instruction did.
-  bool sawProgress = false;      ///< Whether something ran that lets a loop go on for ever.
+  bool sawWrite = false;
+  bool sawProgress = false; ///< Whether something ran that lets a loop go on for ever.
 };
 
 } // namespace hone

@@ -68,8 +68,14 @@ private:
     if (does.reads && !does.writes && !summary.readsTheSame(inst))
       return missed(inst, "LoadWithLoopInvariantAddressInvalidated", "the loop may change what it reads");
     if (summary.isCertain(inst)) {
-      if (!does.writes || writesUndisturbed(inst))
-        move(inst, Execution::Certain);
+      if (does.writes && !writesUndisturbed(inst))
+        return;
+      if (!does.alwaysContinues()) {
+        if (!summary.certainty().isLeadingBarrier(inst))
+          return;
+        summary.certainty().passBarrier();
+      }
+      move(inst, Execution::Certain);
     } else if (options.allowSpeculation && canSpeculate(fn, inst)) {
       move(inst, Execution::Speculative);
     } else if (op == Op::Load) {
@@ -85,9 +91,10 @@ private:
     case Op::MemSet:
       return !does.ordered;
     case Op::Assume:
+    case Op::Fence:
       return true;
     case Op::Call:
-      if (does.convergent || does.pinned || !does.alwaysContinues() || factsOf(fn, inst).has(Fact::NoAlias))
+      if (does.convergent || does.pinned || factsOf(fn, inst).has(Fact::NoAlias))
         return false;
       return !does.writes ||
              (!does.reads && fn.directCallee(inst) &&
@@ -99,6 +106,9 @@ private:
 
   /// Whether nothing else in the loop writes what `write` does, or reads it before the first `write`.
   bool writesUndisturbed(Value write) {
+    if (fn.is(write, Op::Fence))
+      return !summary.anyWriter([&](Value other) { return other != write; }) &&
+             !summary.anyReader([](Value) { return true; });
     AliasAnalysis &aliases = summary.aliases();
     Repetition repetition = summary.repetition();
     SmallVector<Footprint, 2> written;

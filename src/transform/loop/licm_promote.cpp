@@ -1,10 +1,11 @@
 // Keeps a location with an invariant address in a register for the length of the loop (Lu and Cooper,
 // "Register Promotion in C Programs", 1997): it is loaded in the preheader, and stored in the exits.
 //
-// No store is invented. An exit that may be reached both with and without a store tests a flag, which the
-// stores set. So the location need not be writable or private, and the write-back happens only after an
-// access has shown its type tag to be true. Where the stores must stay, the loads still go.
+// A store is invented only for memory that the thread owns. Elsewhere, an exit that may be reached both with
+// and without a store tests a flag, which the stores set. That write-back happens only after an access has
+// shown its type tag to be true. Where the stores must stay, the loads still go.
 #include "ir/address.h"
+#include "ir/effects.h"
 #include "simplify/builder.h"
 #include "transform/loop/licm_summary.h"
 #include "transform/utils/ssa_repair.h"
@@ -24,20 +25,26 @@ constexpr unsigned MaxFlaggedExits = 4, MaxFlaggedBlocks = 16;
 /// The loads and stores of one address.
 class Promoter {
 public:
-  Promoter(LoopSummary &summary, Value address, SmallVectorImpl<Value> &group, ArrayRef<Block> exits)
-      : summary(summary), fn(summary.fn), forest(summary.forest), address(address), group(group),
-        exits(exits), type(typeOf(group[0])), location(locationOf(fn, group[0])), access(fn.access(group[0])),
-        stored(fn, Type::boolean()) {}
+  Promoter(LoopSummary &summary, Value address, SmallVectorImpl<Value> &group, ArrayRef<Block> exits,
+           bool allowSpeculation)
+      : summary(summary), allowSpeculation(allowSpeculation), fn(summary.fn), forest(summary.forest),
+        address(address), group(group), exits(exits), type(typeOf(group[0])),
+        location(locationOf(fn, group[0])), access(fn.access(group[0])) {}
 
-  bool run(bool allowSpeculation) {
+  bool run() {
     if (!mergeAccesses())
       return false;
     isAccessed = llvm::any_of(group, [&](Value inst) { return summary.isCertain(inst); });
-    if (hasLoads && !isAccessed &&
-        !(allowSpeculation && !fn.has(Attr::Sanitized) &&
-          isDereferenceable(fn, address, location.size, access.align)))
+    bool canLoad = isAccessed || (allowSpeculation && !fn.has(Attr::Sanitized) &&
+                                  isDereferenceable(fn, address, location.size, access.align));
+    if (hasLoads && !canLoad)
       return false;
     AliasAnalysis &aliases = summary.aliases();
+    storesAnyway = canLoad && isOwnedByThread();
+    if (storesAnyway && !isAccessed) {
+      access.tbaa = location.tbaa = {};
+      location.scopes = {};
+    }
     footprint = aliases.footprint(location);
     if (summary.anyWriter([&](Value other) {
           return !isMember(other) && aliases.mayWrite(other, footprint, summary.repetition());
@@ -83,6 +90,21 @@ private:
     return !llvm::isStrongerThanUnordered(access.atomicOrdering()) && !type.isOpaque();
   }
 
+  /// Whether the location is certain to be writable, and out of the reach of other threads during the loop.
+  bool isOwnedByThread() {
+    Value object = underlyingObject(fn, address);
+    if (fn.is(object, Op::Argument)) {
+      ValueFacts facts = factsOf(fn, object);
+      bool isWritable = facts.has(Fact::Writable) && isDereferenceable(fn, address, location.size, Align());
+      if (!facts.has(Fact::ByVal) && !(facts.has(Fact::NoAlias) && isWritable))
+        return false;
+    } else if (!fn.is(object, Op::Alloca) &&
+               !(isCall(fn.op(object)) && summary.aliases().isLocalObject(object))) {
+      return false;
+    }
+    return !summary.aliases().escapes().escapesBefore(object, fn.terminator(forest.header(summary.loop)));
+  }
+
   /// Whether nobody can look at the location before the loop reaches an exit.
   bool canDelayStores() {
     if (exits.empty() || exits.size() > MaxExits)
@@ -100,25 +122,41 @@ private:
     return !summary.anyWriter(reads) && !summary.anyReader(reads) && findExitFlags();
   }
 
-  /// Finds for each exit whether a store has run: a constant, or else a phi that says so.
+  /// Finds for each exit whether to store there: a constant, or else a phi that says whether a store has run.
   bool findExitFlags() {
-    bool alwaysStores =
-        llvm::any_of(group, [&](Value inst) { return fn.is(inst, Op::Store) && summary.isCertain(inst); });
-    if (alwaysStores) {
-      flags.assign(exits.size(), fn.constBool(true));
-      return true;
+    if (anyStore([&](Value store) { return summary.isCertain(store); }) || storesBeforeEveryExit()) {
+      storesAnyway = false;
+    } else if (!storesAnyway) {
+      if (isWorthAFlag())
+        computeFlags();
+      return !flags.empty();
     }
-    if (forest.blocks(summary.loop).size() > MaxFlaggedBlocks || exits.size() > MaxFlaggedExits ||
-        fn.has(Attr::OptSize))
-      if (!storesBeforeEveryExit())
-        return false;
+    flags.assign(exits.size(), fn.constBool(true));
+    return true;
+  }
+
+  bool anyStore(llvm::function_ref<bool(Value)> test) const {
+    return llvm::any_of(group, [&](Value inst) { return fn.is(inst, Op::Store) && test(inst); });
+  }
+
+  /// A store that is rare, and that no load waits for, is cheaper than two registers.
+  bool isWorthAFlag() const {
+    if (!allowSpeculation || fn.has(Attr::OptSize) || exits.size() > MaxFlaggedExits ||
+        forest.blocks(summary.loop).size() > MaxFlaggedBlocks)
+      return false;
+    return hasLoads || anyStore([&](Value store) {
+             return summary.round.tree.dominates(fn.block(store), forest.latch(summary.loop));
+           });
+  }
+
+  void computeFlags() {
+    SsaRepair stored(fn, Type::boolean());
     stored.define(forest.preheader(summary.loop), fn.constBool(false));
     for (Value inst : group)
       if (fn.is(inst, Op::Store))
         stored.define(fn.block(inst), fn.constBool(true));
     for (Block exit : exits)
       flags.push_back(stored.atStart(exit));
-    return true;
   }
 
   bool storesBeforeEveryExit() const {
@@ -144,7 +182,7 @@ private:
 
   /// Without loads, what was there before reaches no store.
   Value initialValue() {
-    if (!hasLoads)
+    if (!hasLoads && !storesAnyway)
       return fn.poison(type);
     Access first = access;
     if (!isAccessed)
@@ -209,6 +247,7 @@ private:
   }
 
   LoopSummary &summary;
+  bool allowSpeculation;
   Function &fn;
   const Loops &forest;
   Value address;
@@ -218,11 +257,11 @@ private:
   Location location;
   Footprint footprint;
   Access access;
-  SsaRepair stored;
   SmallVector<Value, 4> flags; ///< One for each exit.
   Value someStore;
   bool hasLoads = false, sinksStores = false;
-  bool isAccessed = false; ///< One of the accesses is certain to run.
+  bool storesAnyway = false; ///< The exits may store although the loop did not.
+  bool isAccessed = false;   ///< One of the accesses is certain to run.
 };
 
 } // namespace
@@ -245,7 +284,7 @@ void promoteLocations(LoopSummary &summary, bool allowSpeculation) {
   SmallVector<Block, 4> exits = summary.forest.exitBlocks(summary.loop);
   unsigned promoted = 0;
   for (auto &[address, group] : groups)
-    if (promoted < MaxLocations && Promoter(summary, address, group, exits).run(allowSpeculation))
+    if (promoted < MaxLocations && Promoter(summary, address, group, exits, allowSpeculation).run())
       ++promoted;
 }
 

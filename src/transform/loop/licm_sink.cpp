@@ -33,6 +33,9 @@ public:
           sink(inst);
         }
       }
+      for (Value phi : fn.phis(b))
+        if (!fn.isUsed(phi))
+          fn.erase(phi);
     }
   }
 
@@ -54,7 +57,8 @@ private:
     if (!isPure(fn.op(inst)) && !fn.is(inst, Op::Load) && !(fn.is(inst, Op::Call) && isDuplicable(fn, inst)))
       return false;
     Effects does = effects(fn, inst);
-    return does.isRemovable() && !does.convergent && (!does.reads || summary.readsTheSame(inst));
+    return does.isRemovable() && !does.convergent &&
+           (!does.reads || summary.readsTheSame(inst, /*fromThereOn=*/true));
   }
 
   void sink(Value inst) {

@@ -13,10 +13,8 @@ constexpr size_t BaseTests = 2048, TestsPerAccess = 16;
 
 } // namespace
 
-bool LoopSummary::isCertain(Value inst) {
-  if (!certainty)
-    certainty.emplace(round, loop);
-  return certainty->isCertain(inst);
+Certainty &LoopSummary::certainty() {
+  return knownCertainty ? *knownCertainty : knownCertainty.emplace(round, loop);
 }
 
 const LoopSummary::Accesses &LoopSummary::accesses() {
@@ -62,14 +60,24 @@ bool LoopSummary::any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Valu
   return false;
 }
 
-bool LoopSummary::readsTheSame(Value inst) {
+bool LoopSummary::readsTheSame(Value inst, bool fromThereOn) {
   if (accesses().writers.empty())
     return true;
+  Block home = fn.block(inst);
+  bool skipsEarlier = fromThereOn && forest.loopOf(home) == loop && !forest.isInIrreducibleCycle(home);
+  auto counts = [&](Value writer) {
+    Block b = fn.block(writer);
+    return !skipsEarlier ||
+           (b == home ? fn.comesBefore(inst, writer) : forest.position(b) > forest.position(home));
+  };
   if (!fn.is(inst, Op::Load))
-    return !anyWriter([&](Value writer) { return aliases().mayWriteInputOf(writer, inst, repetition()); });
+    return !anyWriter([&](Value writer) {
+      return counts(writer) && aliases().mayWriteInputOf(writer, inst, repetition());
+    });
   Footprint read = aliases().footprint(locationOf(fn, inst));
-  return aliases().isConstant(read) ||
-         !anyWriter([&](Value writer) { return aliases().mayWrite(writer, read, repetition()); });
+  return aliases().isConstant(read) || !anyWriter([&](Value writer) {
+           return counts(writer) && aliases().mayWrite(writer, read, repetition());
+         });
 }
 
 void LoopSummary::dropInnerScopes(Value inst) {

@@ -21,7 +21,8 @@ public:
 
   bool isInvariant(Value v) const { return forest.isInvariant(loop, v); }
   Value preheaderEnd() const { return fn.terminator(forest.preheader(loop)); }
-  bool isCertain(Value inst);
+  Certainty &certainty();
+  bool isCertain(Value inst) { return certainty().isCertain(inst); }
   const Accesses &accesses();
   AliasAnalysis &aliases();
   Repetition repetition() { return aliases().acrossIterations(forest.header(loop)); }
@@ -32,7 +33,8 @@ public:
   bool anyReader(llvm::function_ref<bool(Value)> test) { return accesses(), any(gathered->readers, test); }
 
   /// Whether `inst`, a load or a call that writes nothing, finds the same in memory throughout the loop.
-  bool readsTheSame(Value inst);
+  /// With `fromThereOn`, only the rest of its iteration counts.
+  bool readsTheSame(Value inst, bool fromThereOn = false);
   /// For an access that leaves the loop: a scope that the loop declares means nothing outside.
   void dropInnerScopes(Value inst);
 
@@ -48,7 +50,7 @@ private:
   bool any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test);
 
   AliasAnalysis *&sharedAliases;
-  std::optional<Certainty> certainty;
+  std::optional<Certainty> knownCertainty;
   std::optional<Accesses> gathered;
   SmallVector<Scope, 4> declaredScopes; ///< Sorted.
   size_t testsLeft = 0;
