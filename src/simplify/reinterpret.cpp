@@ -1,5 +1,7 @@
 #include "simplify/reinterpret.h"
 
+#include "simplify/term.h"
+
 namespace hone {
 
 namespace {
@@ -81,6 +83,8 @@ Value reinterpret(Builder &builder, Value v, Type to) {
   assert(canReinterpret(types, from, to));
   if (from.isPointerOrVector() && to.isPointerOrVector())
     return builder.cast(Op::BitCast, v, to);
+  if (Term bits(builder.fn, v); bits.is(Op::PtrToInt) && bits[0].type() == to)
+    return bits[0];
   v = builder.cast(Op::PtrToInt, v, withoutPointers(types, from));
   return builder.cast(Op::IntToPtr, builder.cast(Op::BitCast, v, withoutPointers(types, to)), to);
 }

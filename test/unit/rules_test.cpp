@@ -37,7 +37,7 @@ constexpr const char *Shapes[] = {
     "(bit (bit x y) (xor x -1))", "(bit (xor x -1) (xor y -1))", "(xor (add|sub A x) -1)", "(bit (ext x) (ext y))", "(bit (ext x) A)",
     "(and (sext (icmp x A)) y)", "(and|or|shift (bin (bin x A) y) B)", "(and|or|shift (bin (bin x A) C) B)",
     "(and|lshr (or|add (shl x A) (zext y)) B)", "(shift (shift x A) B)", "(shift (shift x y) y)", "(shift (ext x) A)",
-    "(ashr (shl (zext x) A) A)", "(shift (bit (shift x A) B) C)", "(shift (mul x A) B)", "(and (shift (shl x A) A) B)",
+    "(ashr (shl (zext x) A) A)", "(shift (sext (icmp x y)) A)", "(shift (bit (shift x A) B) C)", "(shift (mul x A) B)", "(and (shift (shl x A) A) B)",
     "(or|add|xor (shl x A) (lshr y B))", "(or|add|xor (shl x z) (lshr y (sub W z)))", "(or (lshr x z) (shl y (sub W z)))",
     "(or|add (shl x (and y 3)) (lshr x (and (sub 0 y) 3)))", "(or (lshr x y) (shl x (and (sub W y) 3)))",
     // Casts.

@@ -257,6 +257,9 @@ Value Combiner::shift(Term a, Term b) {
     }
     return amount + 1 < width ? inferNoWrap(a, b) : Value();
   }
+  // sext c >>u (width - 1) → zext c;  sext c >>s n → sext c
+  if (a.is(Op::SExt) && a[0].isBoolean() && (op == Op::AShr || amount == width - 1))
+    return op == Op::AShr ? a : builder.cast(Op::ZExt, a[0], type);
   // zext x >>u n → zext (x >>u n);  sext x >>s n → sext (x >>s n)
   if (a.is(op == Op::LShr ? Op::ZExt : Op::SExt) && a.once() && amount < a[0].width() &&
       mayNarrow(type, a[0].type()))

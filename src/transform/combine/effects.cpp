@@ -9,7 +9,7 @@ namespace {
 
 /// Larger aggregates are loaded and stored whole.
 constexpr uint64_t MaxSplitMembers = 4;
-/// The widest memset or copy of constants that becomes one store, in bytes.
+/// The widest memset or copy that becomes one store, in bytes.
 constexpr uint64_t MaxStoreBytes = 8;
 
 bool isSplit(const Function &fn, Type type, Access access) {
@@ -82,17 +82,20 @@ Value Combiner::memIntrinsic(Term to, Term source, Term size) {
   uint64_t bytes = size.isInt() ? size.bits().getLimitedValue() : 0;
   if (!llvm::isPowerOf2_64(bytes) || bytes > MaxStoreBytes)
     return {};
-  // A few bytes → one store. Several unknown bytes stay a copy, which code generation does just as well: an
-  // integer would spread one byte's poison over all, and lose track of what a pointer among them points to.
+  // A few bytes → a store, and a load unless they are known
   Type word = Type::integer(8 * bytes);
+  if (ArrayRef<Notes::Field> fields = fn.notes(inst).fields; fields.size() == 1 && fields[0].size == bytes)
+    access.tbaa = fields[0].tbaa;
   Value contents;
-  if (op == Op::MemSet)
-    contents = source.isInt() || bytes == 1 ? splatByte(builder, source, word) : Value();
-  else if (!(contents = foldConstantLoad(fn, word, source)) && bytes == 1)
-    fn.setScopes(contents = builder.load(word, source, {.align = access.sourceAlign}), fn.scopesId(inst));
-  if (!contents)
-    return {};
-  fn.setScopes(builder.store(to, contents, {.align = access.align}), fn.scopesId(inst));
+  if (op == Op::MemSet) {
+    if (!source.isInt() && bytes > 1)
+      return {};
+    contents = splatByte(builder, source, word);
+  } else if (contents = foldConstantLoad(fn, word, source); !contents) {
+    contents = builder.load(word, source, {.tbaa = access.tbaa, .align = access.sourceAlign});
+    fn.setScopes(contents, fn.scopesId(inst));
+  }
+  fn.setScopes(builder.store(to, contents, {.tbaa = access.tbaa, .align = access.align}), fn.scopesId(inst));
   return erase();
 }
 
