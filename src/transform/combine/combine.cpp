@@ -1,8 +1,33 @@
 #include "transform/combine/combine.h"
 
 #include "transform/combine/combiner.h"
+#include "transform/utils/replace.h"
 
 namespace hone {
+
+namespace {
+
+template <typename Change> Value changeAndSweep(Function &fn, Value inst, Change change) {
+  SmallVector<Value, 4> oldOperands(fn.operands(inst));
+  change();
+  for (Value operand : oldOperands)
+    eraseIfDead(fn, operand);
+  return inst;
+}
+
+} // namespace
+
+Value Combiner::edit(const Operation &operation, ArrayRef<Value> operands) {
+  return changeAndSweep(fn, inst, [&] { fn.reshape(inst, operation, operands); });
+}
+
+Value Combiner::editOperand(unsigned index, Value operand) {
+  return changeAndSweep(fn, inst, [&] { fn.setOperand(inst, index, operand); });
+}
+
+Value Combiner::erase() {
+  return changeAndSweep(fn, inst, [&] { fn.erase(inst); });
+}
 
 /// `b` is `a` again if there is only one operand.
 Value Combiner::pure(Term a, Term b) {

@@ -30,9 +30,10 @@ namespace hone {
 
 /// Applies one rule to an instruction that `simplify` cannot replace. Returns
 ///  - none, if no rule applies;
-///  - `inst`, if it was edited in place, or was erased because it has no result and is no longer needed;
-///  - or a value by which the caller replaces it.
-/// The caller erases what has died. New instructions lie just before `inst`, and new phis in the block of the
+///  - `inst`, if it was edited in place, or was erased because it has no result and is no longer needed. What
+///  only its old operands kept alive is erased too;
+///  - or a value by which the caller replaces it, erasing what dies.
+///  New instructions lie just before `inst`, and new phis in the block of the
 /// phi from which they are made. The control-flow graph changes only by `swapEdges`.
 Value combine(Function &fn, Value inst);
 

@@ -55,6 +55,10 @@ public:
 private:
   // combine.cpp
   Value pure(Term a, Term b);
+  // These three change `inst` itself, erase what only its old operands kept alive, and return it.
+  Value edit(const Operation &operation, ArrayRef<Value> operands);
+  Value editOperand(unsigned index, Value operand);
+  Value erase();
 
   // arithmetic.cpp
   Value mergeConstants(Term a, Term b);
@@ -138,20 +142,6 @@ private:
   Value memIntrinsic(Term to, Term source, Term size);
   Value branch(Term condition);
   Value switchOn(Term value);
-
-  // These change `inst` itself, and return it.
-  Value edit(const Operation &operation, ArrayRef<Value> operands) {
-    fn.reshape(inst, operation, operands);
-    return inst;
-  }
-  Value editOperand(unsigned index, Value operand) {
-    fn.setOperand(inst, index, operand);
-    return inst;
-  }
-  Value erase() {
-    fn.erase(inst);
-    return inst;
-  }
 
   Term term(Value v) const { return {fn, v}; }
   Value constant(const APInt &value) { return fn.constInt(type, value); }

@@ -73,7 +73,8 @@ Value Combiner::phiOfAlike() {
   Term model = inst[0];
   // An address is left where its base is plain to see, and a cast where it would make a wider phi.
   bool isMember = model.is(Op::ExtractValue) && !isOverflowCheck(model[0].op());
-  if (!(isBinary(model.op()) || model.isExtension() || model.is(Op::ICmp) || isMember) || isDivision(model.op()))
+  if (!(isBinary(model.op()) || model.isExtension() || model.is(Op::ICmp) || isMember) ||
+      isDivision(model.op()))
     return {};
   Operation merged = model.operation();
   unsigned arity = fn.operandCount(model);
