@@ -68,9 +68,9 @@ bool IndirectAccess::canMoveToPredecessors() const {
     if (steps == MaxPhiDistance || (does.writes && !fn.is(at, Op::LifetimeEnd)))
       return false;
     alwaysRuns &= does.alwaysContinues();
-    if (fn.is(at, Op::Jump) && fn.onlyPredecessor(fn.successor(fn.block(at), 0)))
-      at = fn.first(fn.successor(fn.block(at), 0));
-    else if (!(at = fn.next(at)))
+    bool goesStraightOn = fn.is(at, Op::Jump) && fn.onlyPredecessor(fn.successor(fn.block(at), 0));
+    at = goesStraightOn ? fn.first(fn.successor(fn.block(at), 0)) : fn.next(at);
+    if (!at)
       return false;
   }
   return llvm::all_of(fn.incoming(join), [&](Edge e) {
