@@ -1,6 +1,7 @@
 #include "transform/combine/combine.h"
 
 #include "transform/combine/combiner.h"
+#include "transform/combine/library_calls.h"
 #include "transform/utils/replace.h"
 
 namespace hone {
@@ -92,6 +93,8 @@ Value Combiner::run() {
     return memIntrinsic(inst[0], inst[1], inst[2]);
   case Op::Assume: // assume true → nothing
     return inst[0].isOne() ? erase() : Value();
+  case Op::Call:
+    return foldLibraryCall(fn, inst);
   case Op::Branch:
     return branch(inst[0]);
   case Op::Switch:
