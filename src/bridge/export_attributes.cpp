@@ -54,12 +54,11 @@ void addInferred(const Attributes &inferred, llvm::Function &target) {
 
 void Exporter::exportAttributes(const Global &global, llvm::Function &target) {
   if (global.attributeSets.size() > 1) {
-    llvm::unique_value standIn(
+    std::unique_ptr<llvm::Function> standIn(
         llvm::Function::Create(target.getFunctionType(), llvm::Function::ExternalLinkage));
-    auto &callee = llvm::cast<llvm::Function>(*standIn);
     for (AttributeSetId set : ArrayRef(global.attributeSets).drop_front()) {
-      callee.setAttributes(llvm::AttributeList::get(context, originals.attributeSets[set], {}, {}));
-      llvm::AttributeFuncs::mergeAttributesForInlining(target, callee);
+      standIn->setAttributes(llvm::AttributeList::get(context, originals.attributeSets[set], {}, {}));
+      llvm::AttributeFuncs::mergeAttributesForInlining(target, *standIn);
     }
   }
   if (global.attributesChanged)

@@ -48,6 +48,8 @@ void Importer::importModule(Context &context) {
       describeVariable(*variable, global);
     else
       collectReferences(value->getOperand(0), global.references);
+    if (isa<llvm::GlobalAlias>(value) && isa<llvm::GlobalObject>(value->getOperand(0)))
+      global.aliasee = global.references[0];
   }
 
   for (llvm::Function &function : source) {
@@ -220,7 +222,8 @@ void Importer::describeVariable(llvm::GlobalVariable &source, Global &global) {
   if (contents->isSized() && !contents->isScalableTy())
     global.size = layout.getTypeAllocSize(contents);
   global.isConstant = source.isConstant();
-  global.hasKnownContents = source.isConstant() && source.hasDefinitiveInitializer();
+  global.startsAsInitialized = source.hasDefinitiveInitializer();
+  global.hasKnownContents = global.isConstant && global.startsAsInitialized;
   if (source.hasInitializer())
     addPieces(source.getInitializer(), 0, global);
 }

@@ -15,6 +15,7 @@
 namespace hone {
 
 class Function;
+struct InlineSummary;
 using llvm::APInt;
 
 struct Signature {
@@ -148,11 +149,14 @@ struct Global {
   /// body that was not imported.
   SmallVector<GlobalId, 0> references;
 
+  GlobalId aliasee; ///< Of an alias that stands for the very start of another global.
+
   // Variables.
   uint64_t size = TypeTable::UnknownSize; ///< Of the declared type; exact only for a final definition.
   bool isConstant = false;
   /// Whether it is constant and certain to hold `initializer`, whose pieces are sorted by offset.
   bool hasKnownContents = false;
+  bool startsAsInitialized = false; ///< Nothing outside the program's code can give it other contents.
   std::vector<Piece> initializer;
 
   // Functions.
@@ -171,6 +175,10 @@ struct Global {
   SmallVector<AttributeSetId, 1> attributeSets;
   /// Null for a declaration, and for a body that hone cannot model.
   std::unique_ptr<Function> body;
+  /// For the inliner: how often it was named when the bottom-up phase began, and one of those who named it.
+  uint32_t useCount = 0;
+  GlobalId user;
+  std::shared_ptr<const InlineSummary> inlineSummary;
 };
 
 struct Module {

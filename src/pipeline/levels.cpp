@@ -3,19 +3,27 @@
 
 namespace hone {
 
+static std::string inliner(OptLevel level) {
+  if (level == OptLevel::O3)
+    return "inline<threshold=250;hot-loops>";
+  if (level == OptLevel::Os)
+    return "inline<threshold=50>";
+  return level == OptLevel::Oz ? "inline<threshold=5>" : "inline";
+}
+
 std::string levelPipeline(OptLevel level) {
   if (level == OptLevel::O0)
-    return "";
+    return "always-inline";
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
   std::string early = "sroa,walk,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
-  std::string module = "";
+  std::string module = "inferattrs,ipsccp,globalopt,globaldce,";
 
   // Callees are final before their callers start, so the inliner prices and copies optimized code. These
   // passes run again when they make a call direct, since it may then be inlined.
-  std::string inlining = "sroa,walk,";
+  std::string inlining = inliner(level) + ",sroa,walk,";
 
   // The first LICM makes headers small enough to rotate. It leaves alone what rotation will make certain to
   // run, which then keeps its metadata.
@@ -24,10 +32,10 @@ std::string levelPipeline(OptLevel level) {
   loops += level == OptLevel::O3 ? "simple-loop-unswitch<nontrivial>," : "simple-loop-unswitch,";
 
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "loop(" + loops + "),gvn,walk,memcpyopt,";
+  std::string bottomUp = "loop(" + loops + "),gvn,walk,memcpyopt,dead-allocations,function-attrs,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
-  std::string cleanup = "";
+  std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
   std::string late = "loop(" + rotate + "licm),";

@@ -42,6 +42,7 @@ struct Pass {
   std::vector<StringRef> ignoredParameters;
   StringRef replacedPass, replacingFlag;
   void (*prepare)(Module &) = nullptr;
+  void (*finish)(Global &, Context &) = nullptr;
 
   /// It runs on `optnone` functions too, and is never skipped or bisected away.
   Pass &&required() && {
@@ -62,6 +63,11 @@ struct Pass {
   /// For a cgscc pass: `hook` runs alone, before the bottom-up phase that holds the pass.
   Pass &&preparedBy(void (*hook)(Module &)) && {
     prepare = hook;
+    return std::move(*this);
+  }
+  /// For a cgscc pass: `hook` runs on each function once its phase has made that final and compact.
+  Pass &&finishedBy(void (*hook)(Global &, Context &)) && {
+    finish = hook;
     return std::move(*this);
   }
   /// For a cgscc pass: its phase erases each discardable function as soon as the last use has gone.

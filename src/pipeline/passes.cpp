@@ -10,6 +10,7 @@
 #include "analysis/predicates.h"
 #include "analysis/scalar_evolution.h"
 #include "ir/printer.h"
+#include "target/library.h"
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
 #include "transform/scalar/dse.h"
@@ -17,6 +18,12 @@
 #include "transform/loop/licm.h"
 #include "transform/loop/rotate.h"
 #include "transform/loop/unswitch.h"
+#include "transform/ipo/call_constants.h"
+#include "transform/ipo/dead_allocations.h"
+#include "transform/ipo/dead_globals.h"
+#include "transform/ipo/function_attrs.h"
+#include "transform/ipo/global_opt.h"
+#include "transform/ipo/inliner.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
@@ -38,6 +45,34 @@ void doNothing(Function &, Context &) {}
 ArrayRef<Pass> allPasses() {
   static const Pass table[] = {
       // Across functions.
+      pass("always-inline", "Inline the calls of alwaysinline functions", inlineCalls,
+           InlinerOptions{.onlyMandatory = true})
+          .required()
+          .erasingDeadFunctions(),
+      pass("inline", "Inline the calls that are worth it", inlineCalls, InlinerOptions{},
+           {{"threshold", &InlinerOptions::threshold, "inline-threshold"},
+            {"hot-loops", &InlinerOptions::hotLoops},
+            {"only-mandatory", &InlinerOptions::onlyMandatory}})
+          .required()
+          .preparedBy(countUses)
+          .finishedBy(summarizeForCallers)
+          .erasingDeadFunctions(),
+      pass("function-attrs", "Infer what functions do with memory, arguments and control", inferAttributes)
+          .ignoring({"skip-non-recursive-function-attrs"}),
+      pass("inferattrs", "Give the declarations of library functions their attributes",
+           [](Module &module, Context &context) {
+             context.count("inferattrs.functions", describeLibraryFunctions(module));
+           }),
+      pass("ipsccp", "Pass on the constants on which all calls of a function, or all its returns, agree",
+           propagateCallConstants)
+          .ignoring({"func-spec", "no-func-spec"}),
+      pass("globalopt", "Make unwritten variables constant, and drop the writes to unread ones",
+           optimizeGlobals),
+      pass("dead-allocations", "Remove heap memory that is never read", removeDeadAllocations),
+      pass("globaldce", "Delete the globals that nothing can reach", eraseUnreachableGlobals),
+      pass("elim-avail-extern", "Turn available_externally definitions into declarations",
+           dropAvailableDefinitions),
+      pass("strip-dead-prototypes", "Delete unused declarations", eraseUnusedDeclarations),
 
       // Scalars.
       pass("mem2reg", "Turn stack slots that hold one value into SSA values", promoteStackSlots),

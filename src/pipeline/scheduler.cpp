@@ -142,10 +142,13 @@ private:
 
   void runBottomUp(const Step &adaptor) {
     SmallVector<void (*)(Module &)> hooks;
+    SmallVector<void (*)(Global &, Context &)> finishers;
     bool erasesDeadFunctions = false;
     adaptor.any([&](const Step &step) {
       if (step.pass && step.pass->prepare && !llvm::is_contained(hooks, step.pass->prepare))
         hooks.push_back(step.pass->prepare);
+      if (step.pass && step.pass->finish && !llvm::is_contained(finishers, step.pass->finish))
+        finishers.push_back(step.pass->finish);
       erasesDeadFunctions |= step.pass && step.pass->leavesDeadFunctions;
       return false;
     });
@@ -162,9 +165,13 @@ private:
       for (uint32_t scc = 0; scc < sccs.size(); ++scc) {
         worker.runOnScc(adaptor, sccs[scc]);
         // Other threads may read a function only once it is compact.
-        for (GlobalId id : sccs[scc])
-          if (Function *fn = liveBody(module, id); fn && !hasFailed())
+        for (GlobalId id : sccs[scc]) {
+          if (Function *fn = liveBody(module, id); fn && !hasFailed()) {
             worker.compact(*fn);
+            for (auto finish : finishers)
+              finish(module.globals[id], worker.context);
+          }
+        }
       }
       if (deadFunctions)
         deadFunctions->noteFinal(functions);

@@ -1,0 +1,112 @@
+#include "transform/ipo/call_constants.h"
+
+#include "transform/ipo/inliner.h"
+
+namespace hone {
+
+namespace {
+
+/// How many calls deep a constant is followed, at least.
+constexpr unsigned MaxRounds = 4;
+
+/// A value of some function.
+struct Place {
+  Function *fn = nullptr;
+  Value value;
+};
+
+/// Finds out whether all the values that it is shown are one constant, or undefined.
+class CommonConstant {
+public:
+  /// Returns false once it is certain that they are not.
+  bool add(Function &fn, Value v) {
+    if (!fn.isConstant(v))
+      return false;
+    if (fn.isUndefOrPoison(v))
+      return true;
+    if (!found.fn)
+      found = {&fn, v};
+    return in(fn) == v;
+  }
+
+  /// The constant as a value of `fn`; none if there was none.
+  Value in(Function &fn) const {
+    return !found.fn || found.fn == &fn ? found.value : fn.copyConstant(*found.fn, found.value);
+  }
+
+private:
+  Place found;
+};
+
+bool mayEdit(const Function *fn) { return fn && !fn->has(Attr::OptNone) && !fn->has(Attr::Naked); }
+
+unsigned propagateArguments(Function &callee, ArrayRef<Place> calls) {
+  unsigned replaced = 0;
+  for (unsigned position = 0; position < callee.argumentCount(); ++position) {
+    Value argument = callee.argument(position);
+    if (!callee.isUsed(argument) || callee.global().attributes.param(position).has(Fact::ByVal))
+      continue;
+    CommonConstant common;
+    bool agree = llvm::all_of(calls, [&](Place call) {
+      Value passed = call.fn->operand(call.value, position);
+      return (call.fn == &callee && passed == argument) || common.add(*call.fn, passed);
+    });
+    if (Value constant = agree ? common.in(callee) : Value()) {
+      callee.replaceAllUses(argument, constant);
+      ++replaced;
+    }
+  }
+  return replaced;
+}
+
+unsigned propagateResult(Function &callee, ArrayRef<Place> calls) {
+  if (callee.module().signatures[callee.global().signature].result.isVoid() || callee.count(Op::TailCall))
+    return 0;
+  CommonConstant common;
+  for (Block b : callee.blocks())
+    if (Value exit = callee.terminator(b);
+        callee.is(exit, Op::Return) && !common.add(callee, callee.operand(exit, 0)))
+      return 0;
+  unsigned replaced = 0;
+  for (auto [caller, call] : calls) {
+    if (Value constant = mayEdit(caller) && caller->isUsed(call) ? common.in(*caller) : Value()) {
+      caller->replaceAllUses(call, constant);
+      ++replaced;
+    }
+  }
+  return replaced;
+}
+
+} // namespace
+
+void propagateCallConstants(Module &module, Context &context) {
+  countUses(module);
+  std::vector<SmallVector<Place, 1>> calls(module.globals.limit());
+  for (GlobalId id : module.globals.ids()) {
+    Function *fn = module.globals[id].body.get();
+    if (!fn)
+      continue;
+    for (Value v : IdRange<Value>{fn->valueLimit()})
+      if (GlobalId callee = isCall(fn->op(v)) ? fn->directCallee(v) : GlobalId();
+          module.globals[callee].isExact && mayEdit(module.globals[callee].body.get()))
+        calls[callee.index].push_back({fn, v});
+  }
+
+  for (unsigned round = 0; round < MaxRounds; ++round) {
+    unsigned arguments = 0, results = 0;
+    for (GlobalId id : module.globals.ids()) {
+      const Global &callee = module.globals[id];
+      if (calls[id.index].empty())
+        continue;
+      if (callee.linkage == Linkage::Internal && callee.useCount == calls[id.index].size())
+        arguments += propagateArguments(*callee.body, calls[id.index]);
+      results += propagateResult(*callee.body, calls[id.index]);
+    }
+    context.count("ipsccp.arguments", arguments);
+    context.count("ipsccp.results", results);
+    if (arguments + results == 0)
+      break;
+  }
+}
+
+} // namespace hone

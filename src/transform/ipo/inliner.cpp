@@ -1,0 +1,307 @@
+#include "transform/ipo/inliner.h"
+
+#include "analysis/frequencies.h"
+#include "ir/effects.h"
+#include "transform/ipo/inline_call.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace hone {
+
+namespace {
+
+constexpr int HintThreshold = 325, HotThreshold = 525, ColdThreshold = 45;
+constexpr int OptSizeThreshold = 50, MinSizeThreshold = 5;
+/// A call costs a GPU far more: it spills, and keeps stack slots from becoming registers.
+constexpr int GpuFactor = 11;
+/// Calls that run less or more often than this, for one call of the caller, are cold or hot.
+constexpr float ColdFrequency = 0.02F, HotFrequency = 60;
+
+/// In instructions. A larger callee is not even priced.
+constexpr unsigned MaxCalleeSize = 4000;
+/// The only call of an internal function adds no code, but its body is optimized again in the caller. So that
+/// a chain of small callers cannot multiply that work, a callee above the first size needs a caller that is
+/// not much smaller.
+constexpr unsigned OnlyCallSize = 500, OnlyCallRatio = 8;
+/// A caller may grow by this many instructions, and this many times its size.
+constexpr unsigned GrowthBase = 8000, GrowthFactor = 8;
+/// How deep calls that inlining has brought in are inlined in turn.
+constexpr unsigned MaxDepth = 6, MaxMandatoryDepth = 256;
+/// A frame above the first size stays out of a recursive caller, and out of one that has taken in the second.
+constexpr uint64_t SmallFrame = 1024, MaxInlinedFrames = 64 * 1024;
+
+bool isMandatory(const Function &caller, Value call) {
+  return callAttrs(caller, call).has(Attr::AlwaysInline) &&
+         !caller.callSite(call).attributes.has(Attr::NoInline);
+}
+
+/// The summaries of callees that have none of their own: mostly those in the caller's component.
+class SummaryCache {
+public:
+  const InlineSummary &get(const Global &callee, Context &context) {
+    const Function &fn = *callee.body;
+    if (callee.inlineSummary && callee.inlineSummary->version == fn.version())
+      return *callee.inlineSummary;
+    std::unique_ptr<InlineSummary> &summary = summaries[fn.id()];
+    if (!summary || summary->version != fn.version())
+      summary = std::make_unique<InlineSummary>(summarize(fn, context));
+    return *summary;
+  }
+
+private:
+  llvm::DenseMap<GlobalId, std::unique_ptr<InlineSummary>> summaries;
+};
+
+/// What the functions of one component of the call graph share.
+struct Component {
+  bool isCycle;
+  llvm::DenseSet<GlobalId> waiting; ///< Those whose calls have not been judged yet.
+  SummaryCache summaries;
+};
+
+class Inliner {
+public:
+  Inliner(Global &caller, Component &component, Context &context, const InlinerOptions &options)
+      : caller(caller), fn(*caller.body), component(component), context(context), options(options),
+        onlyMandatory(options.onlyMandatory || fn.has(Attr::OptNone)), isRecursive(component.isCycle),
+        initialSize(fn.instructionCount()) {}
+
+  void run() {
+    findSites();
+    uint32_t cfgVersion = fn.cfgVersion();
+    // In the order of the code, so that each call sees what the calls before it have folded to.
+    std::reverse(sites.begin(), sites.end());
+    while (!sites.empty())
+      if (Site site = sites.pop_back_val(); isCall(fn.op(site.call)))
+        consider(site);
+    if (fn.cfgVersion() != cfgVersion)
+      fn.removeUnreachableBlocks();
+  }
+
+private:
+  struct Site {
+    Value call;
+    float frequency = 1;
+    uint32_t origin = 0;     ///< The inlining that brought it here, in `history`.
+    bool wasRefused = false; ///< In the function that it comes from, with other arguments.
+  };
+  struct Inlining {
+    GlobalId callee;
+    uint32_t parent = 0, depth = 0;
+  };
+  struct Threshold {
+    int base = 0;
+    int straightLineBonus = 0;
+  };
+
+  const Global &calleeOf(Value call) const { return fn.module().globals[fn.directCallee(call)]; }
+
+  void findSites() {
+    if (fn.count(Op::Call) + fn.count(Op::Invoke) == 0)
+      return;
+    for (Block b : fn.blocks()) {
+      for (Value inst : fn.body(b)) {
+        if ((!fn.is(inst, Op::Call) && !fn.is(inst, Op::Invoke)) || !calleeOf(inst).body)
+          continue;
+        isRecursive |= fn.directCallee(inst) == fn.id();
+        if (!onlyMandatory || isMandatory(fn, inst))
+          sites.push_back({inst});
+      }
+    }
+    if (onlyMandatory || sites.empty() || fn.blocks().size() == 1)
+      return;
+    auto &frequencies = context.scratch<Frequencies>();
+    frequencies.compute(fn, context);
+    for (Site &site : sites)
+      site.frequency = frequencies[fn.block(site.call)];
+  }
+
+  /// Whether the program is about to end or to throw, so that speed hardly matters.
+  bool leadsToUnreachable(Value call) const {
+    Block b = fn.is(call, Op::Invoke) ? fn.successor(fn.block(call), 0) : fn.block(call);
+    return fn.is(fn.terminator(b), Op::Unreachable);
+  }
+
+  bool isCold(const Site &site) const {
+    return site.frequency < ColdFrequency || callAttrs(fn, site.call).has(Attr::Cold) ||
+           leadsToUnreachable(site.call);
+  }
+
+  /// Whether the callee goes away if this call does.
+  bool isOnlyCall(const Site &site) const {
+    const Global &callee = calleeOf(site.call);
+    return callee.linkage == Linkage::Internal && callee.useCount == 1 && callee.user == fn.id() &&
+           site.origin == 0 && !isCold(site) &&
+           callee.body->instructionCount() <= std::max(OnlyCallSize, OnlyCallRatio * initialSize);
+  }
+
+  Threshold thresholdAt(const Site &site, const InlineSummary &summary) const {
+    if (leadsToUnreachable(site.call))
+      return {};
+    const Global &callee = calleeOf(site.call);
+    int factor = fn.module().isGpu() ? GpuFactor : 1;
+    auto base = static_cast<int>(std::min<unsigned>(options.threshold, MaxCalleeSize * InstructionCost));
+    if (fn.has(Attr::MinSize))
+      return {std::min(base, MinSizeThreshold) * factor};
+    if (fn.has(Attr::OptSize))
+      base = std::min(base, OptSizeThreshold);
+    if (isCold(site))
+      return {std::min(base, ColdThreshold) * factor};
+    if (callee.attributes.has(Attr::InlineHint))
+      base = std::max(base, HintThreshold);
+    if (options.hotLoops && site.frequency >= HotFrequency && !fn.has(Attr::OptSize))
+      base = std::max(base, HotThreshold);
+    base *= factor;
+    unsigned size = callee.body->instructionCount(), vectors = summary.vectorInstructions;
+    int vectorBonus = vectors > size / 2 ? base * 3 / 2 : vectors > size / 10 ? base * 3 / 4 : 0;
+    return {base + vectorBonus, base / 2};
+  }
+
+  /// Why the call is not even looked at more closely; empty if it is.
+  StringRef quickRefusal(const Site &site, bool mandatory) const {
+    GlobalId id = fn.directCallee(site.call);
+    if (id == fn.id())
+      return "it is recursive";
+    for (uint32_t at = site.origin; at != 0; at = history[at].parent)
+      if (history[at].callee == id)
+        return "it is recursive";
+    if (history[site.origin].depth >= (mandatory ? MaxMandatoryDepth : MaxDepth))
+      return "inlining has gone too deep";
+    if (mandatory)
+      return {};
+    if (callAttrs(fn, site.call).hasAny({Attr::NoInline, Attr::OptNone}))
+      return "it is noinline";
+    return calleeOf(site.call).body->instructionCount() > MaxCalleeSize ? "it is too large" : "";
+  }
+
+  /// Why a call that may be inlined is better left; empty if it is not.
+  StringRef judge(const Site &site, const InlineSummary &summary) {
+    if (summary.hasDynamicAllocas)
+      return "it has a dynamic alloca";
+    if (summary.stackBytes > SmallFrame && (isRecursive || inlinedFrames > MaxInlinedFrames))
+      return "the caller's stack frame would grow too much";
+    const Function &callee = *calleeOf(site.call).body;
+    int saved = costOfCall(fn, site.call);
+    bool grows = static_cast<int>(callee.instructionCount()) * InstructionCost > saved;
+    if (grows && fn.instructionCount() > GrowthBase + uint64_t{GrowthFactor} * initialSize)
+      return "the caller has grown too much";
+    if (isOnlyCall(site))
+      return {};
+    Threshold threshold = thresholdAt(site, summary);
+    int limit = saved + std::max(threshold.base, 1);
+    // If its size was not why it was refused before, then it is in cold code.
+    if (site.wasRefused && summary.cost < limit) {
+      threshold = {std::min(threshold.base, ColdThreshold)};
+      limit = saved + std::max(threshold.base, 1);
+    }
+    if (summary.cost < limit)
+      return {};
+    Price price = priceAt(fn, site.call, callee, summary, limit + threshold.straightLineBonus);
+    return price.cost < limit + (price.hasBranches ? 0 : threshold.straightLineBonus) ? ""
+                                                                                      : "it costs too much";
+  }
+
+  void consider(const Site &site) {
+    const Global &callee = calleeOf(site.call);
+    bool mandatory = isMandatory(fn, site.call);
+    StringRef refusal = quickRefusal(site, mandatory);
+    const InlineSummary *summary = nullptr;
+    if (refusal.empty()) {
+      summary = &component.summaries.get(callee, context);
+      refusal = findObstacle(fn, site.call, *summary);
+    }
+    if (refusal.empty() && !mandatory)
+      refusal = judge(site, *summary);
+    if (!refusal.empty())
+      return context.remark(Remark::Kind::Missed, "inline", "NotInlined", fn, site.call, [&] {
+        return llvm::formatv("'{0}' not inlined into '{1}': {2}", callee.name, caller.name, refusal).str();
+      });
+    context.remark(Remark::Kind::Passed, "inline", "Inlined", fn, site.call,
+                   [&] { return llvm::formatv("'{0}' inlined into '{1}'", callee.name, caller.name).str(); });
+    context.count("inline.calls");
+    context.count("inline.callee-instructions", callee.body->instructionCount());
+    inlinedFrames = llvm::SaturatingAdd(inlinedFrames, summary->stackBytes);
+    newCalls.clear();
+    inlineCall(caller, site.call, *summary, newCalls);
+    queueNewCalls(site, callee.body->id());
+  }
+
+  /// The callee's own calls have been judged already. They get another chance only if something is different.
+  void queueNewCalls(const Site &site, GlobalId callee) {
+    if (newCalls.empty())
+      return;
+    history.push_back({callee, site.origin, history[site.origin].depth + 1});
+    auto origin = static_cast<uint32_t>(history.size() - 1);
+    bool mayBeUnjudged = component.waiting.contains(callee);
+    for (const InlinedCall &found : llvm::reverse(newCalls)) {
+      if (!isCall(fn.op(found.call)))
+        continue;
+      bool isNew = found.wasIndirect || mayBeUnjudged;
+      if (isMandatory(fn, found.call) ? isNew : !onlyMandatory && (isNew || found.gainedArguments))
+        sites.push_back({found.call, site.frequency, origin, !isNew});
+    }
+  }
+
+  Global &caller;
+  Function &fn;
+  Component &component;
+  Context &context;
+  const InlinerOptions &options;
+  bool onlyMandatory, isRecursive;
+  unsigned initialSize;
+  uint64_t inlinedFrames = 0;
+  SmallVector<Site, 16> sites;
+  SmallVector<Inlining, 8> history = {{}};
+  SmallVector<InlinedCall, 8> newCalls;
+};
+
+} // namespace
+
+void inlineCalls(Module &module, ArrayRef<GlobalId> scc, Context &context, const InlinerOptions &options) {
+  // Within a cycle of calls, the small functions are the likely callees, so they come first.
+  SmallVector<GlobalId, 4> order(scc);
+  llvm::sort(order, [&](GlobalId a, GlobalId b) {
+    return std::pair(module.globals[a].body->instructionCount(), a) <
+           std::pair(module.globals[b].body->instructionCount(), b);
+  });
+  Component component = {.isCycle = scc.size() > 1};
+  if (component.isCycle)
+    component.waiting.insert_range(scc);
+  for (GlobalId id : order) {
+    Inliner(module.globals[id], component, context, options).run();
+    component.waiting.erase(id);
+  }
+}
+
+void countUses(Module &module) {
+  for (GlobalId id : module.globals.ids()) {
+    module.globals[id].useCount = 0;
+    module.globals[id].inlineSummary.reset();
+  }
+  SmallVector<GlobalId, 32> named;
+  for (GlobalId id : module.globals.ids()) {
+    if (module.globals[id].erased)
+      continue;
+    named.clear();
+    module.collectReferences(id, named);
+    for (GlobalId used : named) {
+      ++module.globals[used].useCount;
+      module.globals[used].user = id;
+    }
+    // Each constant of a body has been counted once so far.
+    if (const Function *fn = module.globals[id].body.get())
+      for (Value constant : fn->constants())
+        if (fn->is(constant, Op::Global) && fn->isUsed(constant))
+          module.globals[fn->operation(constant).globalAddress().global].useCount +=
+              fn->useCount(constant) - 1;
+  }
+}
+
+void summarizeForCallers(Global &function, Context &context) {
+  if (function.useCount != 0 && !function.attributes.has(Attr::NoInline) &&
+      function.body->instructionCount() <= MaxCalleeSize)
+    function.inlineSummary = std::make_shared<InlineSummary>(summarize(*function.body, context));
+}
+
+} // namespace hone
