@@ -10,3 +10,17 @@ define i32 @after_a_change(i32 %x) {
   %y = add i32 %x, %zero
   ret i32 %y
 }
+
+; It also runs again once more is known about a callee.
+; RUN: hone -passes='function(walk),cgscc(function-attrs),function(walk)' -S %s | FileCheck %s --check-prefix=CALLEE
+; CALLEE-LABEL: @after_inference
+; CALLEE-NEXT:    ret void
+
+define void @pure() {
+  ret void
+}
+
+define void @after_inference() {
+  call void @pure()
+  ret void
+}

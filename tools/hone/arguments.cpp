@@ -45,6 +45,7 @@ struct Option {
   std::string name;
   bool needsValue; ///< Then the next word is the value, if there is no "=".
   Setter set;
+  bool mayTakeNumber = false; ///< Then the next word is the value, if it is a number.
 };
 
 std::optional<bool> parseBool(StringRef text) {
@@ -114,7 +115,8 @@ private:
     const Option *option = llvm::find_if(options, [&](const Option &known) { return known.name == name; });
     if (option == options.end())
       return unknownName("option", name, llvm::map_range(options, std::mem_fn(&Option::name)));
-    if (option->needsValue && !hasValue) {
+    bool numberFollows = !following.empty() && llvm::all_of(StringRef(following[0]), llvm::isDigit);
+    if (!hasValue && (option->needsValue || (option->mayTakeNumber && numberFollows))) {
       if (following.empty())
         return createStringError("'" + name + "' needs a value");
       value = following.consume_front();
@@ -206,7 +208,7 @@ private:
                          }});
     for (const std::string &name : passFlagNames())
       options.push_back(
-          {"-" + name, false, [this, name](StringRef value) { return setPassFlag(name, value); }});
+          {"-" + name, false, [this, name](StringRef value) { return setPassFlag(name, value); }, true});
     return options;
   }
 
