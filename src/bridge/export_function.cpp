@@ -6,6 +6,8 @@
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/ProfDataUtils.h"
 
+#include <map>
+
 namespace hone {
 
 using llvm::cast;
@@ -15,11 +17,13 @@ using llvm::LLVMContext;
 namespace {
 
 /// LLVM wants a phi to have one value for each predecessor, so an edge that differs from an earlier one of
-/// the same block gets a block of its own. On edges that cannot be split, passes only ever put equal values.
+/// the same block gets a block of its own, or shares one with an edge like it. On edges that cannot be split,
+/// passes only ever put equal values.
 void separateParallelEdges(Function &fn) {
   if (fn.count(Op::Phi) == 0)
     return;
   SideTable<Block, Edge> firstEdgeTo;
+  std::map<SmallVector<uint32_t, 6>, Block> middles; // By source, target and phi operands.
   for (Block b : SmallVector<Block, 32>(fn.blocks())) {
     for (unsigned index = 0; index < fn.outgoing(b).size() && fn.outgoing(b).size() > 1; ++index) {
       Edge e = fn.outgoing(b)[index], first = firstEdgeTo.get(fn.target(e));
@@ -31,7 +35,13 @@ void separateParallelEdges(Function &fn) {
         if (fn.incomingValue(phi, e) == fn.incomingValue(phi, first))
           continue;
         if (fn.canSplit(e)) {
-          fn.splitEdge(e);
+          SmallVector<uint32_t, 6> key = {b.index, fn.target(e).index};
+          for (Value each : fn.phis(fn.target(e)))
+            key.push_back(fn.incomingValue(each, e).index);
+          if (Block &middle = middles[key])
+            fn.redirect(e, middle);
+          else
+            middle = fn.splitEdge(e);
           break;
         }
         fn.setIncomingValue(phi, e, fn.incomingValue(phi, first));

@@ -16,14 +16,14 @@ std::string levelPipeline(OptLevel level) {
     return "always-inline";
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
-  std::string early = "sroa,walk,";
+  std::string early = "lower-expect,sroa,walk,simplifycfg,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
   std::string module = "inferattrs,ipsccp,globalopt,globaldce,";
 
   // Callees are final before their callers start, so the inliner prices and copies optimized code. These
   // passes run again when they make a call direct, since it may then be inlined.
-  std::string inlining = inliner(level) + ",sroa,walk,";
+  std::string inlining = inliner(level) + ",sroa,walk,jump-threading,simplifycfg<switch-range-to-icmp>,";
 
   // The first LICM makes headers small enough to rotate. It leaves alone what rotation will make certain to
   // run, which then keeps its metadata.
@@ -31,14 +31,21 @@ std::string levelPipeline(OptLevel level) {
   std::string loops = "licm<no-allowspeculation>," + rotate + "licm,";
   loops += level == OptLevel::O3 ? "simple-loop-unswitch<nontrivial>," : "simple-loop-unswitch,";
 
+  // Code that both arms of a branch share is merged only once numbering has used what each arm knows.
+  std::string tidy =
+      "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
+
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "loop(" + loops + "),gvn,walk,memcpyopt,dead-allocations,function-attrs,";
+  std::string bottomUp = "tailcallelim<no-mark-calls>,loop(" + loops +
+                         "),gvn,walk,jump-threading,memcpyopt,dead-allocations,adce," + tidy +
+                         ">,function-attrs,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late = "loop(" + rotate + "licm),";
+  std::string late =
+      "lower-constant-intrinsics,loop(" + rotate + "licm)," + tidy + ";no-keep-loops>,tailcallelim,";
 
   return "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + ")," +
          cleanup + "function(" + late + ")";

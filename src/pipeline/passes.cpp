@@ -11,22 +11,28 @@
 #include "analysis/scalar_evolution.h"
 #include "ir/printer.h"
 #include "target/library.h"
+#include "transform/cfg/jump_threading.h"
+#include "transform/cfg/simplify_cfg.h"
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
-#include "transform/scalar/dse.h"
-#include "transform/loop/canonical.h"
-#include "transform/loop/licm.h"
-#include "transform/loop/rotate.h"
-#include "transform/loop/unswitch.h"
 #include "transform/ipo/call_constants.h"
 #include "transform/ipo/dead_allocations.h"
 #include "transform/ipo/dead_globals.h"
 #include "transform/ipo/function_attrs.h"
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
+#include "transform/loop/canonical.h"
+#include "transform/loop/licm.h"
+#include "transform/loop/rotate.h"
+#include "transform/loop/unswitch.h"
+#include "transform/scalar/dce.h"
+#include "transform/scalar/dse.h"
+#include "transform/scalar/lower_constant_intrinsics.h"
+#include "transform/scalar/lower_expect.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
+#include "transform/scalar/tail_calls.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -81,6 +87,28 @@ ArrayRef<Pass> allPasses() {
           .ignoring({"modify-cfg"}),
 
       // Control flow.
+      pass("simplifycfg", "Remove needless blocks and branches, and turn small ones into selects",
+           simplifyCfg, CfgOptions{},
+           {{"keep-loops", &CfgOptions::keepLoops},
+            {"speculate-blocks", &CfgOptions::speculate},
+            {"simplify-cond-branch", &CfgOptions::simplifyBranches},
+            {"bonus-inst-threshold", &CfgOptions::bonusInstructions},
+            {"switch-range-to-icmp", &CfgOptions::switchRanges},
+            {"switch-to-arithmetic", &CfgOptions::switchArithmetic},
+            {"hoist-common-insts", &CfgOptions::hoistCommonCode},
+            {"sink-common-insts", &CfgOptions::sinkCommonCode}})
+          .ignoring({"forward-switch-cond", "switch-to-lookup", "hoist-loads-stores-with-cond-faulting",
+                     "speculate-unpredictables"}),
+      pass("jump-threading", "Copy small blocks for the paths that decide their branch", threadJumps,
+           ThreadingOptions{}, {{"threshold", &ThreadingOptions::threshold, "jump-threading-threshold"}}),
+      pass("dce", "Erase unused instructions", eraseUnusedCode),
+      pass("adce", "Erase all instructions that no effect depends on", eraseDeadCode),
+      pass("lower-expect", "Turn __builtin_expect into branch weights", lowerExpect),
+      pass("lower-constant-intrinsics", "Answer __builtin_constant_p and __builtin_object_size",
+           lowerConstantIntrinsics)
+          .required(),
+      pass("tailcallelim", "Mark tail calls, and turn tail recursion into loops", optimizeTailCalls,
+           TailCallOptions{}, {{"mark-calls", &TailCallOptions::markCalls}}),
 
       // Memory.
       pass("dse", "Remove the writes that nothing reads", eliminateDeadStores),

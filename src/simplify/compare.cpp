@@ -46,14 +46,17 @@ std::optional<IntPredicate> predicateOn(Term v, Value a, Value b) {
   return std::nullopt;
 }
 
-std::optional<RangeTest> asRangeTest(Term condition) {
-  if (!condition.isByInt(Op::ICmp))
-    return std::nullopt;
-  Term subject = condition[0];
-  ConstantRange range = satisfyingRange(condition.predicate(), condition.rightBits());
+static RangeTest rangeTest(IntPredicate p, Term subject, const APInt &bound) {
+  ConstantRange range = satisfyingRange(p, bound);
   if (subject.isByInt(Op::Add))
     return RangeTest{subject[0], range.subtract(subject.rightBits())};
   return RangeTest{subject, range};
+}
+
+std::optional<RangeTest> asRangeTest(Term condition) {
+  if (!condition.isByInt(Op::ICmp))
+    return std::nullopt;
+  return rangeTest(condition.predicate(), condition[0], condition.rightBits());
 }
 
 std::optional<bool> impliedBy(Term known, bool truth, Term asked) {
@@ -61,18 +64,22 @@ std::optional<bool> impliedBy(Term known, bool truth, Term asked) {
     return truth;
   if (known.notOf() == asked || asked.notOf() == known)
     return !truth;
-  if (!known.is(Op::ICmp) || !asked.is(Op::ICmp))
-    return std::nullopt;
-  if (std::optional<IntPredicate> p = predicateOn(known, asked[0], asked[1]))
-    if (std::optional<bool> answer = implies(truth ? *p : inverse(*p), asked.predicate()))
+  return asked.is(Op::ICmp) ? impliedBy(known, truth, asked.predicate(), asked[0], asked[1]) : std::nullopt;
+}
+
+std::optional<bool> impliedBy(Term known, bool truth, IntPredicate asked, Term a, Term b) {
+  if (std::optional<IntPredicate> p = predicateOn(known, a, b))
+    if (std::optional<bool> answer = implies(truth ? *p : inverse(*p), asked))
       return answer;
-  std::optional<RangeTest> fact = asRangeTest(known), question = fact ? asRangeTest(asked) : std::nullopt;
-  if (!question || fact->subject != question->subject)
+  auto subjectOf = [](Term x) { return x.isByInt(Op::Add) ? x[0] : x; };
+  if (!b.isInt() || !known.isByInt(Op::ICmp) || subjectOf(known[0]) != subjectOf(a))
     return std::nullopt;
-  ConstantRange values = truth ? fact->range : fact->range.inverse();
-  if (question->range.contains(values))
+  ConstantRange values = asRangeTest(known)->range, accepted = rangeTest(asked, a, b.bits()).range;
+  if (!truth)
+    values = values.inverse();
+  if (accepted.contains(values))
     return true;
-  if (question->range.inverse().contains(values))
+  if (accepted.inverse().contains(values))
     return false;
   return std::nullopt;
 }

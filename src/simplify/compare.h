@@ -45,5 +45,7 @@ std::optional<RangeTest> asRangeTest(Term condition);
 
 /// What the condition `asked` is, unless it is poison, when the condition `known` is `truth`.
 std::optional<bool> impliedBy(Term known, bool truth, Term asked);
+/// The same for a comparison that need not exist.
+std::optional<bool> impliedBy(Term known, bool truth, IntPredicate asked, Term a, Term b);
 
 } // namespace hone

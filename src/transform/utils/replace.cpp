@@ -2,6 +2,7 @@
 
 #include "ir/address.h"
 #include "ir/effects.h"
+#include "simplify/simplify.h"
 
 namespace hone {
 
@@ -54,6 +55,27 @@ void mergeInto(Function &fn, Value kept, Value duplicate) {
 void replaceDuplicate(Function &fn, Value duplicate, Value kept) {
   weakenToMatch(fn, kept, duplicate);
   fn.replaceAndErase(duplicate, kept);
+}
+
+void replaceAndFold(Function &fn, Value inst, Value replacement, SmallVectorImpl<Block> &affected) {
+  SmallVector<Value, 8> users;
+  auto replace = [&](Value from, Value to) {
+    if (fn.isConstant(to))
+      for (Use use : fn.uses(from))
+        users.push_back(use.user);
+    fn.replaceAndErase(from, to);
+  };
+  replace(inst, replacement);
+  while (!users.empty()) {
+    Value user = users.pop_back_val();
+    if (isPure(fn.op(user))) {
+      SmallVector<Value, 4> operands(fn.operands(user));
+      if (Value folded = simplify(fn, fn.operation(user), operands); folded && folded != user)
+        replace(user, folded);
+    } else if (fn.is(user, Op::Phi) || isTerminator(fn.op(user))) {
+      affected.push_back(fn.block(user));
+    }
+  }
 }
 
 bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use) {

@@ -17,6 +17,10 @@ void mergeInto(Function &fn, Value kept, Value duplicate);
 /// Replaces and erases `duplicate`, given that `kept` does the same work and is available there.
 void replaceDuplicate(Function &fn, Value duplicate, Value kept);
 
+/// Replaces and erases `inst`. If `replacement` is a constant, so are the pure users that then simplify, and
+/// theirs. Appends the blocks whose terminator or phis get a constant operand.
+void replaceAndFold(Function &fn, Value inst, Value replacement, SmallVectorImpl<Block> &affected);
+
 /// Whether a use of `from` may become one of `to`, given that they compare equal. Equal pointers may belong
 /// to different objects.
 bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use);

@@ -1,0 +1,143 @@
+; RUN: hone -passes=jump-threading,simplifycfg -verify-each -S %s | FileCheck %s
+; RUN: hone -passes=jump-threading -mtriple=nvptx64 -S %s | FileCheck %s --check-prefix=GPU
+
+declare void @work(i32)
+declare i32 @get()
+declare void @barrier() convergent
+
+; An `Option` that is made and at once taken apart.
+; CHECK-LABEL: @option(
+; CHECK: br i1 %c, label %some, label %exit
+; CHECK: %v = call i32 @get()
+; CHECK-NOT: br i1
+; CHECK: call void @work(
+; GPU-LABEL: @option(
+; GPU: br i1 %isSome
+define void @option(i1 %c) {
+entry:
+  br i1 %c, label %some, label %join
+some:
+  %v = call i32 @get()
+  %made = insertvalue { i32, i32 } { i32 1, i32 poison }, i32 %v, 1
+  br label %join
+join:
+  %o = phi { i32, i32 } [ zeroinitializer, %entry ], [ %made, %some ]
+  %tag = extractvalue { i32, i32 } %o, 0
+  %payload = extractvalue { i32, i32 } %o, 1
+  %isSome = trunc i32 %tag to i1
+  br i1 %isSome, label %use, label %exit
+use:
+  call void @work(i32 %payload)
+  br label %exit
+exit:
+  ret void
+}
+
+; Only the way through %a decides the second test, and %y then has two definitions.
+; CHECK-LABEL: @implied_by_earlier_branch(
+; CHECK: call void @work(i32 1)
+; CHECK-NEXT: [[Y:%.*]] = mul i32 %x, %x
+; CHECK-NEXT: br label %b
+; CHECK: b:
+; CHECK-NEXT: phi i32 {{.*}}[[Y]]
+define void @implied_by_earlier_branch(i32 %x) {
+entry:
+  %tiny = icmp ult i32 %x, 4
+  br i1 %tiny, label %a, label %join
+a:
+  call void @work(i32 1)
+  br label %join
+join:
+  %y = mul i32 %x, %x
+  %small = icmp ult i32 %x, 10
+  br i1 %small, label %b, label %exit
+b:
+  call void @work(i32 %y)
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @through_two_blocks(
+; CHECK-NOT: br i1 %flag
+; CHECK: ret void
+define void @through_two_blocks(i1 %c, i1 %d, ptr %p) {
+entry:
+  br i1 %c, label %a, label %first
+a:
+  call void @work(i32 1)
+  br label %first
+first:
+  %flag = phi i1 [ true, %a ], [ false, %entry ]
+  store i32 0, ptr %p
+  br i1 %d, label %second, label %exit
+second:
+  store i32 1, ptr %p
+  br i1 %flag, label %b, label %exit
+b:
+  call void @work(i32 2)
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @select_unfolds(
+; CHECK-NOT: select
+; CHECK: br i1 %d, label %exit
+define void @select_unfolds(i1 %c, i1 %d, i32 %x) {
+entry:
+  br i1 %c, label %a, label %join
+a:
+  %v = call i32 @get()
+  %s = select i1 %d, i32 0, i32 %v
+  br label %join
+join:
+  %k = phi i32 [ %s, %a ], [ %x, %entry ]
+  switch i32 %k, label %exit [ i32 1, label %one
+                               i32 7, label %seven ]
+one:
+  call void @work(i32 1)
+  br label %exit
+seven:
+  call void @work(i32 7)
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @header_is_not_peeled(
+; CHECK: call i32 @get()
+; CHECK-NOT: call i32 @get()
+; CHECK: br i1 %first
+define void @header_is_not_peeled() {
+entry:
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %body ]
+  %v = call i32 @get()
+  br i1 %first, label %body, label %exit
+body:
+  call void @work(i32 %v)
+  br label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @convergent_is_not_copied(
+; CHECK: call void @barrier()
+; CHECK-NEXT: br i1 %c
+define void @convergent_is_not_copied(i1 %c) {
+entry:
+  br i1 %c, label %a, label %join
+a:
+  call void @work(i32 1)
+  br label %join
+join:
+  call void @barrier()
+  br i1 %c, label %b, label %exit
+b:
+  call void @work(i32 2)
+  br label %exit
+exit:
+  ret void
+}
