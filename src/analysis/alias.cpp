@@ -10,7 +10,7 @@ namespace hone {
 namespace {
 
 /// How many phis, selects and objects are looked at to learn what one pointer may point into.
-constexpr unsigned MaxObjectSteps = 24, MaxObjects = 4;
+constexpr unsigned MaxObjectSteps = 32;
 
 /// Offsets, scales and sizes below this can be added and multiplied by a 32-bit index without overflow.
 constexpr int64_t SmallBytes = int64_t{1} << 26;
@@ -92,6 +92,7 @@ void AliasAnalysis::reset(const Function &fn) {
   types.reset(fn.module());
   addressPlaces.reset();
   addresses.clear();
+  writesAnything.reset();
   knowsDeclarations = false;
   forgetObjects();
 }
@@ -136,8 +137,10 @@ AliasAnalysis::Kind AliasAnalysis::kindOf(Value object) const {
   case Op::Carried:
     return Kind::Outer;
   case Op::Argument: {
-    ValueFacts facts = fn->global().attributes.param(fn->operation(object).payload);
-    return facts.flags.hasAny({Fact::NoAlias, Fact::ByVal}) ? Kind::PrivateArgument : Kind::Outer;
+    ArrayRef<ValueFacts> params = fn->global().attributes.params;
+    uint64_t position = fn->operation(object).payload;
+    bool isPrivate = position < params.size() && params[position].flags.hasAny({Fact::NoAlias, Fact::ByVal});
+    return isPrivate ? Kind::PrivateArgument : Kind::Outer;
   }
   case Op::Call:
   case Op::Invoke:
@@ -152,28 +155,43 @@ AliasAnalysis::Kind AliasAnalysis::kindOf(Value object) const {
 }
 
 AliasAnalysis::Objects AliasAnalysis::collectObjects(Value base) const {
-  Objects objects;
+  Objects objects, unknown = {1, {{{base, Kind::Unknown}}}};
+  Object *fetched = nullptr;
+  bool hasOuter = false;
   SmallVector<Value, MaxObjectSteps> seen = {base};
   for (unsigned next = 0; next < seen.size(); ++next) {
     Value at = seen[next];
-    if (!isMerge(fn->op(at))) {
-      if (Kind kind = kindOf(at); kind != Kind::Nothing)
-        objects.push_back({at, kind});
+    if (isMerge(fn->op(at))) {
+      if (seen.size() + fn->operandCount(at) > MaxObjectSteps)
+        return unknown;
+      for (Value operand : fn->operands(at).drop_front(fn->is(at, Op::Select) ? 1 : 0))
+        if (Value object = underlyingObject(*fn, operand); !llvm::is_contained(seen, object))
+          seen.push_back(object);
       continue;
     }
-    if (seen.size() + fn->operandCount(at) > MaxObjectSteps)
-      return {{base, Kind::Unknown}};
-    for (Value operand : fn->operands(at).drop_front(fn->is(at, Op::Select) ? 1 : 0))
-      if (Value object = underlyingObject(*fn, operand); !llvm::is_contained(seen, object))
-        seen.push_back(object);
+    Kind kind = kindOf(at);
+    bool isTimed = kind == Kind::Fetched && !isPure(fn->op(at));
+    // One outer pointer is as good as another, and all that the merge yields was fetched before it.
+    if (kind == Kind::Nothing || (kind == Kind::Outer && std::exchange(hasOuter, true)))
+      continue;
+    if (isTimed && fetched) {
+      fetched->value = base;
+      continue;
+    }
+    if (kind == Kind::Unknown || objects.count == Objects::Capacity)
+      return unknown;
+    Object &added = objects.items[objects.count++] = {at, kind};
+
+    fetched = isTimed ? &added : fetched;
   }
-  return objects.size() <= MaxObjects ? objects : Objects{{base, Kind::Unknown}};
+  return objects;
 }
 
 AliasAnalysis::Objects AliasAnalysis::objectsOf(Value base) {
-  base = underlyingObject(*fn, base);
+  if (fn->is(base, Op::PtrAdd) || fn->is(base, Op::AddrSpaceCast))
+    base = underlyingObject(*fn, base);
   if (!isMerge(fn->op(base)))
-    return {{base, kindOf(base)}};
+    return {1, {{{base, kindOf(base)}}}};
   uint32_t &place = objectPlaces[base];
   auto isErased = [&](Object object) { return fn->is(object.value, Op::None); };
   if (place == 0 || llvm::any_of(mergedObjects[place - 1], isErased)) {
@@ -181,6 +199,18 @@ AliasAnalysis::Objects AliasAnalysis::objectsOf(Value base) {
     place = mergedObjects.size();
   }
   return mergedObjects[place - 1];
+}
+
+/// Whether the object of `base` is nameless: nothing is known of it but that others may reach it.
+bool AliasAnalysis::isNameless(Value base) {
+  Op op = fn->op(base);
+  if (op == Op::Load)
+    return true;
+  if (op == Op::Alloca || op == Op::Global || op == Op::Select)
+    return false;
+  Objects objects = objectsOf(base);
+  return objects.count != 0 &&
+         llvm::all_of(objects, [](Object object) { return object.kind >= Kind::Outer; });
 }
 
 bool AliasAnalysis::isTooSmall(Object object, const Location &access) const {

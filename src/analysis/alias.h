@@ -94,9 +94,7 @@ public:
     return modRef(inst, footprint(location), repetition);
   }
   /// Cheaper than `modRef`, for half of the answer.
-  bool mayWrite(Value inst, const Footprint &location, Repetition repetition = {}) {
-    return isModSet(effectOn(inst, location, repetition, ModRefInfo::Mod));
-  }
+  bool mayWrite(Value inst, const Footprint &location, Repetition repetition = {});
   bool mayRead(Value inst, const Footprint &location, Repetition repetition = {}) {
     return isRefSet(effectOn(inst, location, repetition, ModRefInfo::Ref));
   }
@@ -128,7 +126,15 @@ private:
     Value value;
     Kind kind;
   };
-  using Objects = SmallVector<Object, 4>;
+  /// All that one address may point into.
+  struct Objects {
+    static constexpr unsigned Capacity = 4;
+    const Object *begin() const { return items.data(); }
+    const Object *end() const { return items.data() + count; }
+
+    unsigned count = 0;
+    std::array<Object, Capacity> items;
+  };
   struct CachedAddress {
     LinearAddress address;
     uint32_t version = 0;
@@ -138,6 +144,7 @@ private:
   Kind kindOf(Value object) const;
   Objects objectsOf(Value base);
   Objects collectObjects(Value base) const;
+  bool isNameless(Value base);
   bool isTooSmall(Object object, const Location &access) const;
   bool areDistinct(Object a, Object b);
   bool objectsAreDistinct(const Footprint &a, const Footprint &b);
@@ -153,6 +160,7 @@ private:
   ModRefInfo callEffect(Value call, const Footprint &location, Repetition repetition, ModRefInfo asked);
   ModRefInfo ambientEffect(Value call, MemoryEffects memory, Object object, const Location &location);
   bool isThreadPrivate(const Footprint &location);
+  bool isExposed(const Footprint &location);
 
   const Function *fn = nullptr;
   BlockRanks ranks;
@@ -162,6 +170,7 @@ private:
   SideTable<Value, uint32_t> addressPlaces, objectPlaces;
   SmallVector<CachedAddress, 0> addresses;
   SmallVector<Objects, 0> mergedObjects;
+  SideTable<Value, bool> writesAnything;       ///< Calls that were found to.
   SideTable<Scope, uint32_t> declarationRanks; ///< The highest rank of a block that declares the scope.
   bool knowsDeclarations = false;
 };

@@ -12,6 +12,8 @@ namespace {
 
 /// No target's `errno` is larger.
 constexpr uint64_t ErrnoSize = 4;
+/// How many additions to a pointer the quick test of a store looks through.
+constexpr unsigned MaxQuickSteps = 4;
 
 bool synchronizes(Access access) {
   return llvm::isStrongerThanMonotonic(access.atomicOrdering()) ||
@@ -29,6 +31,33 @@ bool AliasAnalysis::isThreadPrivate(const Footprint &location) {
                       [&](Object object) { return isThreadPrivate(object.value); });
 }
 
+/// Whether nothing but its type tag can protect the location from a write through another pointer.
+bool AliasAnalysis::isExposed(const Footprint &location) {
+  return !location.scopes && !location.isInvariant && location.size != 0 &&
+         isNameless(location.address.base) && !fn->module().tbaaTags[location.tbaa].immutable;
+}
+
+/// Answers the commonest questions without decomposing an address or reading attributes.
+bool AliasAnalysis::mayWrite(Value inst, const Footprint &location, Repetition repetition) {
+  Op op = fn->op(inst);
+  if (op == Op::Store && !fn->access(inst).isAtomic()) {
+    Value base = fn->operand(inst, 0);
+    for (unsigned steps = 0; steps < MaxQuickSteps && fn->is(base, Op::PtrAdd); ++steps)
+      base = fn->operand(base, 0);
+    if (base != location.address.base && !fn->is(base, Op::PtrAdd) && !fn->is(base, Op::Global)) {
+      if (!types.mayAlias(fn->access(inst).tbaa, location.tbaa))
+        return false;
+      if (isNameless(base) && isExposed(location))
+        return true;
+    }
+  } else if (isCall(op) && isExposed(location)) {
+    bool &known = writesAnything[inst];
+    if (known || (known = isModSet(callMemory(*fn, inst).getModRef(IRMemLocation::Other))))
+      return true;
+  }
+  return isModSet(effectOn(inst, location, repetition, ModRefInfo::Mod));
+}
+
 ModRefInfo AliasAnalysis::effectOn(Value inst, const Footprint &location, Repetition repetition,
                                    ModRefInfo asked) {
   ModRefInfo result = ModRefInfo::NoModRef;
@@ -38,7 +67,7 @@ ModRefInfo AliasAnalysis::effectOn(Value inst, const Footprint &location, Repeti
   if (isCall(op)) {
     result = callEffect(inst, location, repetition, asked);
   } else if (isLifetimeMarker(op)) {
-    if (isModSet(asked) && alias(footprint(locationOf(*fn, inst)), location, repetition) != AliasResult::No)
+    if (isModSet(asked) && !objectsAreDistinct(footprint(locationOf(*fn, inst)), location))
       result = ModRefInfo::Mod;
   } else if (op == Op::StackRestore) {
     // It frees dynamic allocas, whether they have escaped or not.

@@ -18,7 +18,8 @@ bool MemoryOracle::isWrite(Value inst) const {
     return !fn->access(inst).isSimple() && effects(*fn, inst).writes;
   if (!isCall(op))
     return hasTrait(op, op_traits::Writes) || op == Op::Opaque;
-  return effects(*fn, inst).writes || callAttrs(*fn, inst).has(Attr::ReturnsTwice);
+  Effects does = effects(*fn, inst);
+  return does.writes || (does.pinned && callAttrs(*fn, inst).has(Attr::ReturnsTwice));
 }
 
 MemoryState MemoryOracle::clobber(Value reader) {

@@ -40,7 +40,7 @@ private:
 class MemoryOracle {
 public:
   /// The state that a load or a read-only call reads. Not for volatile or ordered loads.
-  MemoryState clobber(Value reader);
+  virtual MemoryState clobber(Value reader);
   /// The state of the location just before `inst`, which is no phi.
   MemoryState clobberBefore(Value inst, const Footprint &location) {
     return search(fn->block(inst), inst, {&location});

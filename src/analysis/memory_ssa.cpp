@@ -45,6 +45,18 @@ MemoryState MemorySsa::stateBefore(Value inst) const {
   return stateAtEnd(fn->block(inst));
 }
 
+MemoryState MemorySsa::clobber(Value reader) {
+  if (!fn->is(reader, Op::Load))
+    return MemoryOracle::clobber(reader);
+  AccessData &known = accesses[reader];
+  Value write = known.clobber.instruction();
+  if (known.pointer != fn->operand(reader, 0) || (write && fn->is(write, Op::None))) {
+    known.clobber = MemoryOracle::clobber(reader);
+    known.pointer = fn->operand(reader, 0);
+  }
+  return known.clobber;
+}
+
 MemoryState MemorySsa::search(Block b, Value inst, Query query) {
   MemoryState state = inst ? stateBefore(inst) : stateAtEnd(b);
   for (int budget = SearchBudget; !state.isEntry();) {

@@ -18,6 +18,8 @@ class MemorySsa final : public MemoryOracle {
 public:
   void build(const Function &fn, const Dominators &tree, AliasAnalysis &aliases);
 
+  MemoryState clobber(Value reader) override;
+
   /// The nearest state, whatever it writes.
   MemoryState stateAtStart(Block b) const { return blocks.get(b).start; }
   MemoryState stateAtEnd(Block b) const { return blocks.get(b).end; }
@@ -29,6 +31,9 @@ private:
     MemoryState before;
     uint32_t visit = 0;
     bool isLinked = false, isWrite = false;
+    /// Of a load: the answer that was last given, and the pointer that it had then.
+    MemoryState clobber;
+    Value pointer;
   };
   struct BlockData {
     MemoryState start, end;

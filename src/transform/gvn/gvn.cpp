@@ -26,8 +26,8 @@ public:
       if (!numberAndEliminate())
         break;
     eraseDeadInstructions();
-    if (MemoryOracle *memory = fn.count(Op::Load) != 0 ? oracle() : nullptr)
-      eliminateLoads(fn, context, *memory, context.scratch<AliasAnalysis>(),
+    if (fn.count(Op::Load) != 0 && oracle())
+      eliminateLoads(fn, context, *oracle(), context.scratch<AliasAnalysis>(),
                      {options.loadPre, options.loadInLoopPre, options.splitBackedgeLoadPre});
     if (options.findsDuplicates) {
       uint32_t before = fn.version();
@@ -41,8 +41,12 @@ private:
   MemoryOracle *oracle() {
     if (!options.memorySsa && !options.memDep)
       return nullptr;
-    OracleKind kind = options.memorySsa ? OracleKind::MemorySsa : OracleKind::MemDep;
-    return &memoryOracle(kind, fn, context, aliasAnalysis(fn, context));
+    if (!memory || memoryGraph != fn.cfgVersion()) {
+      OracleKind kind = options.memorySsa ? OracleKind::MemorySsa : OracleKind::MemDep;
+      memory = &memoryOracle(kind, fn, context, aliasAnalysis(fn, context));
+      memoryGraph = fn.cfgVersion();
+    }
+    return memory;
   }
 
   /// Returns whether another numbering may find more.
@@ -108,6 +112,8 @@ private:
   Function &fn;
   Context &context;
   const GvnOptions &options;
+  MemoryOracle *memory = nullptr;
+  uint32_t memoryGraph = 0; ///< The `cfgVersion` that `memory` is for.
 };
 
 } // namespace

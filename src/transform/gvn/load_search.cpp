@@ -33,8 +33,11 @@ LoadSearch::NodeId LoadSearch::addNode(Node node, size_t operandCount) {
 }
 
 MemoryState LoadSearch::stateAt(Place place) {
-  MemoryState state = place.before ? oracle.clobberBefore(place.before, read.location)
-                                   : oracle.clobberAtEnd(place.block, read.location);
+  return pastHarmlessWrites(place.before ? oracle.clobberBefore(place.before, read.location)
+                                         : oracle.clobberAtEnd(place.block, read.location));
+}
+
+MemoryState LoadSearch::pastHarmlessWrites(MemoryState state) {
   for (unsigned passed = 0; passed < MaxHarmlessWrites && isHarmless(state.instruction()); ++passed)
     state = oracle.clobberBefore(state.instruction(), read.location);
   return state;
@@ -184,7 +187,7 @@ bool LoadSearch::run(Value load) {
   if (fn.notes(load).invariantGroup && (root = findInInvariantGroup(load)))
     return true;
   Place place = {fn.block(load), load};
-  MemoryState state = stateAt(place);
+  MemoryState state = pastHarmlessWrites(oracle.clobber(load));
   if ((root = findDirectly(place, state, 0)))
     return true;
   if (!(root = findMerge(place.block, state)))

@@ -41,6 +41,7 @@ private:
   Node &node(NodeId id) { return nodes[id.index - 1]; }
   NodeId addNode(Node node, size_t operandCount);
   MemoryState stateAt(Place place);
+  MemoryState pastHarmlessWrites(MemoryState state);
   bool isHarmless(Value write);
   NodeId findInInvariantGroup(Value load);
   std::optional<LinearAddress> translate(const LinearAddress &address, Edge e) const;
