@@ -63,7 +63,7 @@ public:
         append(phi, llvm::PHINode::Create(exporter.type(fn.type(phi)), fn.incoming(b).size()));
       for (Value inst : fn.body(b))
         // A marker means nothing once its alloca has been replaced.
-        if (!isLifetimeMarker(fn.op(inst)) || fn.is(fn.operand(inst, 0), Op::Alloca))
+        if (isLifetimeMarker(fn.op(inst)) ? fn.is(fn.operand(inst, 0), Op::Alloca) : !isImplicit(inst))
           append(inst, translate(inst));
       finishTerminator(b);
     }
@@ -80,6 +80,12 @@ private:
   llvm::BasicBlock *block(Block b) const { return blocks[b.index]; }
   llvm::BasicBlock *successor(Value terminator, unsigned index) const {
     return block(fn.successor(fn.block(terminator), index));
+  }
+
+  /// Whether `v` came out of a getelementptr, and can go back into one.
+  bool isImplicit(Value v) const {
+    return fn.is(v, Op::SExt) && fn.name(v) == originals.implicitExtension && fn.hasOneUse(v) &&
+           fn.is(fn.firstUser(v), Op::PtrAdd) && fn.block(fn.firstUser(v)) == fn.block(v);
   }
 
   /// The address-taken blocks that are left over can no longer be reached, but keep their addresses.
@@ -143,7 +149,7 @@ private:
     Operation operation = fn.operation(inst);
     SmallVector<llvm::Value *, 8> operands;
     for (Value operand : fn.operands(inst))
-      operands.push_back(value(operand));
+      operands.push_back(value(isImplicit(operand) ? fn.operand(operand, 0) : operand));
     if (isCall(operation.op))
       return translateCall(inst, operands);
     if (hasTrait(operation.op, op_traits::Intrinsic))

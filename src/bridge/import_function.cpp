@@ -362,8 +362,10 @@ private:
       } else if (stride != 0) {
         flushOffset();
         Value index = value(step.getOperand());
-        if (unsigned width = fn.type(index).width(); width != indexType.width())
+        if (unsigned width = fn.type(index).width(); width != indexType.width()) {
           index = make(Operation::of(width < indexType.width() ? Op::SExt : Op::Trunc, indexType), index);
+          fn.setName(index, importer.originals.implicitExtension);
+        }
         address = make(Operation::ptrAdd(operation.type, stride, operation.flags), {address, index});
       }
     }

@@ -32,6 +32,7 @@ Linkage decodeLinkage(const llvm::GlobalValue &source) {
 void Importer::importModule(Context &context) {
   llvm::Module &source = originals.module;
   module.triple = source.getTargetTriple();
+  originals.implicitExtension = module.names.add("index");
   importLayout();
   size_t count = source.size() + source.global_size() + source.alias_size() + source.ifunc_size();
   module.globals.reserve(count);

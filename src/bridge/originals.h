@@ -54,6 +54,8 @@ struct Originals {
   Pool<LabelId, llvm::BasicBlock *> labels;
   Pool<SourceLoc, llvm::DILocation *> locations;
   Pool<VariableId, Variable> variables;
+  /// The name of each sign extension that a getelementptr did to a narrow index, and can do again.
+  NameId implicitExtension;
 };
 
 } // namespace hone

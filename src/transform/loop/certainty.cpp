@@ -60,7 +60,7 @@ Edge Certainty::edgeTakenFirst(Block b) {
     return isHeaderPhi ? fn.incomingValue(v, forest.entryEdge(loop)) : v;
   };
   Value condition = atFirst(fn.operand(fn.terminator(b), 0));
-  if (fn.is(condition, Op::ICmp) && !forest.isInvariant(loop, condition)) {
+  if ((fn.is(condition, Op::ICmp) || fn.is(condition, Op::FCmp)) && !forest.isInvariant(loop, condition)) {
     Value left = atFirst(fn.operand(condition, 0)), right = atFirst(fn.operand(condition, 1));
     if (forest.isInvariant(loop, left) && forest.isInvariant(loop, right))
       condition = simplify(fn, fn.operation(condition), {left, right});

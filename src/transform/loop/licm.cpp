@@ -27,8 +27,8 @@ public:
       for (Value inst : fn.body(b)) {
         if (forest.hasInvariantOperands(summary.loop, inst))
           visit(inst);
-        else if (options.allowSpeculation && regroup(summary, inst))
-          summary.report("licm.regrouped", "Regrouped", "regrouped, and its invariant part hoisted", inst);
+        else if (options.allowSpeculation)
+          regroup(summary, inst);
       }
     });
   }
@@ -60,7 +60,7 @@ private:
     Op op = fn.op(inst);
     if (isTerminator(op) || fn.type(inst).isOpaque())
       return;
-    Effects does = effects(fn, inst);
+    Effects does = summary.effectsOnLoop(inst);
     if (isPure(op) && !does.mayTrap && options.allowSpeculation && fn.notes(inst).facts == ValueFacts{})
       return move(inst, Execution::Certain); // It has nothing to lose.
     if (!isMovableKind(inst, does))

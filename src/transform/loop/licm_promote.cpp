@@ -19,6 +19,8 @@ namespace {
 
 /// For each loop: the locations that may take a register, and the exits that may get a copy of each store.
 constexpr unsigned MaxLocations = 32, MaxExits = 32;
+/// Beyond so many type tags for one location, "no tag" stands for the rest.
+constexpr unsigned MaxTags = 3;
 /// A flag costs a register, and a branch in each exit: only small loops gain by it.
 constexpr unsigned MaxFlaggedExits = 4, MaxFlaggedBlocks = 16;
 
@@ -39,16 +41,14 @@ public:
                                   isDereferenceable(fn, address, location.size, access.align));
     if (hasLoads && !canLoad)
       return false;
-    AliasAnalysis &aliases = summary.aliases();
     storesAnyway = canLoad && isOwnedByThread();
     if (storesAnyway && !isAccessed) {
-      access.tbaa = location.tbaa = {};
+      access.tbaa = {};
+      tags = {TbaaTag()};
       location.scopes = {};
     }
-    footprint = aliases.footprint(location);
-    if (summary.anyWriter([&](Value other) {
-          return !isMember(other) && aliases.mayWrite(other, footprint, summary.repetition());
-        }))
+    footprint = summary.aliases().footprint(location);
+    if (summary.anyWriter([&](Value other) { return interferes(other, &AliasAnalysis::mayWrite); }))
       return false;
     sinksStores = canDelayStores();
     if (!sinksStores && !hasLoads)
@@ -65,8 +65,15 @@ public:
 
 private:
   Type typeOf(Value inst) const { return fn.type(fn.is(inst, Op::Load) ? inst : fn.operand(inst, 1)); }
-  bool isMember(Value inst) const {
-    return (fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address;
+
+  /// Whether `inst` is none of the group, and may do to one of the group's accesses what `query` asks.
+  bool interferes(Value inst, bool (AliasAnalysis::*query)(Value, const Footprint &, Repetition)) {
+    if ((fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address)
+      return false;
+    return llvm::any_of(tags, [&](TbaaTag tag) {
+      footprint.tbaa = tag;
+      return (summary.aliases().*query)(inst, footprint, summary.repetition());
+    });
   }
 
   /// Finds what the accesses have in common. Returns false if they cannot share a register.
@@ -79,7 +86,9 @@ private:
         return false;
       access.align = std::min(access.align, own.align);
       if (own.tbaa != access.tbaa)
-        access.tbaa = location.tbaa = {};
+        access.tbaa = {};
+      if (tags.size() <= MaxTags && !llvm::is_contained(tags, own.tbaa))
+        tags.push_back(tags.size() < MaxTags ? own.tbaa : TbaaTag());
       if (fn.scopesId(inst) != location.scopes)
         location.scopes = {};
       if (fn.is(inst, Op::Load))
@@ -116,9 +125,7 @@ private:
     // A fence in a callee orders the stores before it even to an object that is published only later.
     if (summary.accesses().maySynchronize && !aliases.isThreadPrivate(object))
       return false;
-    auto reads = [&](Value other) {
-      return !isMember(other) && aliases.mayRead(other, footprint, summary.repetition());
-    };
+    auto reads = [&](Value other) { return interferes(other, &AliasAnalysis::mayRead); };
     return !summary.anyWriter(reads) && !summary.anyReader(reads) && findExitFlags();
   }
 
@@ -256,6 +263,7 @@ private:
   Type type;
   Location location;
   Footprint footprint;
+  SmallVector<TbaaTag, 2> tags; ///< Those of the accesses.
   Access access;
   SmallVector<Value, 4> flags; ///< One for each exit.
   Value someStore;

@@ -4,9 +4,16 @@
 #include "simplify/compare.h"
 #include "transform/loop/licm_summary.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace hone {
 
 namespace {
+
+/// What lets floating-point operations be regrouped.
+constexpr Flags Regroupable = {Flag::Reassociate, Flag::NoSignedZeros};
+/// Promises about the size of a partial result, which another grouping may break.
+constexpr Flags RangeFlags = NoWrapFlags | Flags{Flag::NoInfs, Flag::NoNaNs};
 
 class Regrouper {
 public:
@@ -24,13 +31,14 @@ public:
       return outer.type().isBoolean() && ((outer[2].isZero() && bounds(outer[0], outer[1], true)) ||
                                           (outer[1].isOne() && bounds(outer[0], outer[2], false)));
     case Op::Mul:
+    case Op::FMul:
+      return associate() || distribute();
     case Op::Xor:
     case Op::SMin:
     case Op::SMax:
     case Op::UMin:
     case Op::UMax:
     case Op::FAdd:
-    case Op::FMul:
       return associate();
     case Op::FDiv:
       return reciprocal();
@@ -60,11 +68,11 @@ private:
 
   /// The same for an operand that dies with its user, if it has one of the opcodes.
   Parts innerParts(Term t, Op op, Op otherOp = Op::None) const {
-    bool fits = t && (t.is(op) || t.is(otherOp)) && t.once() && forest().loopOf(fn.block(t)) == summary.loop;
+    bool fits = t && (t.is(op) || t.is(otherOp)) && diesWithUser(t);
     return fits ? partsOf(t) : Parts{t.none(), t.none()};
   }
 
-  const Loops &forest() const { return summary.forest; }
+  bool diesWithUser(Term t) const { return t.once() && summary.forest.loopOf(fn.block(t)) == summary.loop; }
   Builder preheader() const { return {fn, summary.preheaderEnd()}; }
 
   bool finish(const Operation &operation, ArrayRef<Value> operands, ArrayRef<Value> dead) {
@@ -81,12 +89,45 @@ private:
     if (!inner)
       return false;
     Flags flags = outer.flags() & top.varying.flags();
-    if (outer.type().isFloatOrVector() && !flags.has({Flag::Reassociate, Flag::NoSignedZeros}))
+    if (outer.type().isFloatOrVector() && !flags.has(Regroupable))
       return false;
-    // `a * b` may overflow where `x` is 0, and `a + b` where `x` cancels it.
-    flags = flags.without(NoWrapFlags).without({Flag::NoInfs, Flag::NoNaNs});
+    flags = flags.without(RangeFlags);
     Value fixed = preheader().binary(outer.op(), inner.fixed, top.fixed, flags);
     return finish(Operation::of(outer.op(), outer.type(), flags), {inner.varying, fixed}, {top.varying});
+  }
+
+  /// `(x * a + y * b) * c` is `x * (a * c) + y * (b * c)`, and likewise for more terms.
+  bool distribute() {
+    constexpr unsigned MaxNodes = 9;
+    bool isFloat = outer.is(Op::FMul);
+    Parts top = partsOf(outer);
+    if (!top || (isFloat && !outer.has(Regroupable)))
+      return false;
+    SmallVector<Term, MaxNodes + 2> nodes = {top.varying};
+    for (unsigned next = 0; next < nodes.size(); ++next) {
+      Term node = nodes[next];
+      if (next == MaxNodes || (isFloat && !node.has(Regroupable)))
+        return false;
+      if (node.is(isFloat ? Op::FAdd : Op::Add) && diesWithUser(node))
+        nodes.append({node[0], node[1]});
+      else if (!innerParts(node, outer.op()))
+        return false;
+    }
+    Builder builder(fn, outer);
+    llvm::SmallDenseMap<Value, Value, 16> scaled;
+    for (Term node : llvm::reverse(nodes)) {
+      Flags flags = (node.flags() & outer.flags()).without(RangeFlags);
+      Parts parts = partsOf(node);
+      Value made = node.is(outer.op())
+                       ? builder.binary(node.op(), parts.varying,
+                                        preheader().binary(node.op(), parts.fixed, top.fixed, flags), flags)
+                       : builder.binary(node.op(), scaled.lookup(node[0]), scaled.lookup(node[1]), flags);
+      scaled[node] = made;
+    }
+    fn.replaceAndErase(outer, scaled[top.varying]);
+    for (Term node : nodes)
+      fn.erase(node);
+    return true;
   }
 
   /// `±(±x ± a) ± b` is `±x + (±a ± b)`.
@@ -131,7 +172,7 @@ private:
     Value one =
         builder.cast(Op::UIToFP, fn.constInt(outer.type().withScalar(Type::integer(8)), 1), outer.type());
     Value inverse = builder.binary(Op::FDiv, one, outer[1], Flag::Reciprocal);
-    return finish(Operation::of(Op::FMul, outer.type(), outer.flags().without({Flag::NoInfs, Flag::NoNaNs})),
+    return finish(Operation::of(Op::FMul, outer.type(), outer.flags().without(RangeFlags)),
                   {outer[0], inverse}, {});
   }
 
@@ -206,7 +247,12 @@ private:
     if (!a || !b || a.varying != b.varying || !a.varying.type().isIntegerOrVector())
       return false;
     IntPredicate predicate = predicateFromVarying(first, a);
-    if (isEquality(predicate) || predicate != predicateFromVarying(second, b))
+    IntPredicate other = predicateFromVarying(second, b);
+    if (first.has(Flag::SameSign))
+      predicate = withSign(predicate, isSigned(other));
+    else if (second.has(Flag::SameSign))
+      other = withSign(other, isSigned(predicate));
+    if (isEquality(predicate) || predicate != other)
       return false;
     bool takesLeast = holdsFor(predicate, Less) == isAnd;
     Op op = isSigned(predicate) ? (takesLeast ? Op::SMin : Op::SMax) : (takesLeast ? Op::UMin : Op::UMax);
@@ -224,6 +270,9 @@ private:
 
 } // namespace
 
-bool regroup(LoopSummary &summary, Value inst) { return Regrouper(summary, inst).run(); }
+void regroup(LoopSummary &summary, Value inst) {
+  if (Regrouper(summary, inst).run())
+    summary.round.context.count("licm.regrouped");
+}
 
 } // namespace hone

@@ -13,6 +13,14 @@ constexpr size_t BaseTests = 2048, TestsPerAccess = 16;
 
 } // namespace
 
+Effects LoopSummary::effectsOnLoop(Value inst) const {
+  Effects does = effects(fn, inst);
+  if (fn.is(inst, Op::Call) && fn.callSite(inst).hasBundles &&
+      fn.module().globals[fn.directCallee(inst)].name == "llvm.experimental.guard")
+    does.writes = does.ordered = false;
+  return does;
+}
+
 Certainty &LoopSummary::certainty() {
   return knownCertainty ? *knownCertainty : knownCertainty.emplace(round, loop);
 }
@@ -28,11 +36,11 @@ const LoopSummary::Accesses &LoopSummary::accesses() {
         continue;
       if (op == Op::ScopeDecl)
         llvm::append_range(declaredScopes, fn.scopes(inst).in);
-      Effects does = effects(fn, inst);
+      Effects does = effectsOnLoop(inst);
       if (does.touchesMemory())
         (does.writes ? found.writers : found.readers).push_back(inst);
       found.mayLeaveUnseen |= !does.alwaysContinues();
-      found.maySynchronize |= does.ordered && isCall(op);
+      found.maySynchronize |= does.ordered && isCall(op) && !callMemory(fn, inst).onlyAccessesArgPointees();
     }
   }
   llvm::sort(declaredScopes);

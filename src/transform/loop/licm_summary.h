@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/alias.h"
+#include "ir/effects.h"
 #include "transform/loop/certainty.h"
 
 namespace hone {
@@ -21,6 +22,8 @@ public:
 
   bool isInvariant(Value v) const { return forest.isInvariant(loop, v); }
   Value preheaderEnd() const { return fn.terminator(forest.preheader(loop)); }
+  /// As `effects`, but a guard writes nothing: it does so only once it has failed, and so has left the loop.
+  Effects effectsOnLoop(Value inst) const;
   Certainty &certainty();
   bool isCertain(Value inst) { return certainty().isCertain(inst); }
   const Accesses &accesses();
@@ -57,8 +60,8 @@ private:
 };
 
 void sinkIntoExits(LoopSummary &summary);
-/// Rewrites `inst` so that a part of it is computed in the preheader, if it can. Returns whether it did.
-bool regroup(LoopSummary &summary, Value inst);
+/// Rewrites `inst` so that a part of it is computed in the preheader, if it can.
+void regroup(LoopSummary &summary, Value inst);
 void promoteLocations(LoopSummary &summary, bool allowSpeculation);
 
 } // namespace hone
