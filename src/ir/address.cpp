@@ -17,7 +17,7 @@ Align baseAlignment(const Function &fn, const BaseAndOffset &address) {
   return factsOf(fn, address.base).align;
 }
 
-uint64_t dereferenceableBytes(const Function &fn, const BaseAndOffset &address) {
+uint64_t dereferenceableBytes(const Function &fn, const BaseAndOffset &address, bool isNonNull) {
   if (address.global) {
     const Global &global = fn.module().globals[address.global];
     bool exists = global.isVariable() && global.linkage != Linkage::ExternalWeak;
@@ -28,7 +28,7 @@ uint64_t dereferenceableBytes(const Function &fn, const BaseAndOffset &address) 
   ValueFacts facts = factsOf(fn, address.base);
   if (facts.has(Fact::ByVal) && fn.types().size(facts.byValType) != TypeTable::UnknownSize)
     return fn.types().size(facts.byValType);
-  bool certainlyNonNull = facts.flags.has({Fact::NonNull, Fact::NoUndef});
+  bool certainlyNonNull = isNonNull || facts.flags.has({Fact::NonNull, Fact::NoUndef});
   return std::max(facts.dereferenceable, certainlyNonNull ? facts.dereferenceableOrNull : 0);
 }
 
@@ -80,9 +80,9 @@ Align knownAlignment(const Function &fn, Value pointer) {
   return llvm::commonAlignment(baseAlignment(fn, address), address.offset);
 }
 
-bool isDereferenceable(const Function &fn, Value pointer, uint64_t size, Align align) {
+bool isDereferenceable(const Function &fn, Value pointer, uint64_t size, Align align, bool baseIsNonNull) {
   BaseAndOffset address = stripConstantOffsets(fn, pointer);
-  uint64_t bytes = dereferenceableBytes(fn, address);
+  uint64_t bytes = dereferenceableBytes(fn, address, baseIsNonNull);
   if (address.offset < 0 || size > bytes || static_cast<uint64_t>(address.offset) > bytes - size)
     return false;
   // A step out of the object and back makes an inbounds address poison.

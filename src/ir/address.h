@@ -36,6 +36,8 @@ bool nullIsInvalid(const Function &fn, Type pointer);
 Align knownAlignment(const Function &fn, Value pointer);
 
 /// Whether `size` bytes at `pointer` can be loaded with that alignment, wherever `pointer` is available.
-bool isDereferenceable(const Function &fn, Value pointer, uint64_t size, Align align);
+/// With `baseIsNonNull`, it holds where what `stripConstantOffsets` finds is known not to be null.
+bool isDereferenceable(const Function &fn, Value pointer, uint64_t size, Align align,
+                       bool baseIsNonNull = false);
 
 } // namespace hone

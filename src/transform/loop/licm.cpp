@@ -76,11 +76,17 @@ private:
         summary.certainty().passBarrier();
       }
       move(inst, Execution::Certain);
-    } else if (options.allowSpeculation && canSpeculate(fn, inst)) {
+    } else if (options.allowSpeculation && canRunEarly(inst)) {
       move(inst, Execution::Speculative);
     } else if (op == Op::Load) {
       missed(inst, "LoadWithLoopInvariantAddressCondExecuted", "it may not run, and may not be safe to run");
     }
+  }
+
+  bool canRunEarly(Value inst) const {
+    if (!fn.is(inst, Op::Load))
+      return canSpeculate(fn, inst);
+    return summary.canLoadEarly(fn.operand(inst, 0), fn.types().size(fn.type(inst)), fn.access(inst).align);
   }
 
   /// Whether running it again with the same operands and memory changes nothing.

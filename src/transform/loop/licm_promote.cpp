@@ -37,8 +37,8 @@ public:
     if (!mergeAccesses())
       return false;
     isAccessed = llvm::any_of(group, [&](Value inst) { return summary.isCertain(inst); });
-    bool canLoad = isAccessed || (allowSpeculation && !fn.has(Attr::Sanitized) &&
-                                  isDereferenceable(fn, address, location.size, access.align));
+    bool canLoad =
+        isAccessed || (allowSpeculation && summary.canLoadEarly(address, location.size, access.align));
     if (hasLoads && !canLoad)
       return false;
     storesAnyway = canLoad && isOwnedByThread();
@@ -226,6 +226,9 @@ private:
     // A load's value may be an earlier load, which must outlive it.
     for (auto [load, value] : llvm::reverse(loaded))
       fn.replaceAndErase(load, value);
+    for (Value phi : contents.newPhis())
+      if (Value only = simplifyPhi(fn, phi))
+        fn.replaceAndErase(phi, only);
   }
 
   void writeBack(SsaRepair &contents) {

@@ -1,6 +1,7 @@
 #include "transform/loop/licm_summary.h"
 
-#include "ir/effects.h"
+#include "ir/address.h"
+#include "simplify/term.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -10,6 +11,19 @@ namespace {
 
 /// How many alias queries a loop may take: a base, and so many for each of its accesses.
 constexpr size_t BaseTests = 2048, TestsPerAccess = 16;
+
+/// How many dominating branches are asked about a pointer.
+constexpr unsigned MaxGuards = 8;
+
+/// Whether `pointer` is not null if the condition, or a part of it, is `truth`.
+bool excludesNull(Term condition, bool truth, Value pointer) {
+  auto tests = [&](Term t) {
+    return t.is(Op::ICmp) && t[0] == pointer && t[1].isZero() &&
+           t.predicate() == (truth ? IntPredicate::Ne : IntPredicate::Eq);
+  };
+  return tests(condition) ||
+         (condition.is(truth ? Op::And : Op::Or) && (tests(condition[0]) || tests(condition[1])));
+}
 
 } // namespace
 
@@ -86,6 +100,26 @@ bool LoopSummary::readsTheSame(Value inst, bool fromThereOn) {
   return aliases().isConstant(read) || !anyWriter([&](Value writer) {
            return counts(writer) && aliases().mayWrite(writer, read, repetition());
          });
+}
+
+bool LoopSummary::canLoadEarly(Value address, uint64_t size, Align align) const {
+  if (fn.has(Attr::Sanitized) ||
+      (fn.global().attributes.memory.onlyWritesMemory() && !fn.is(underlyingObject(fn, address), Op::Alloca)))
+    return false;
+  Value base = stripConstantOffsets(fn, address).base;
+  return isDereferenceable(fn, address, size, align,
+                           factsOf(fn, base).dereferenceableOrNull != 0 && isNonNullOnEntry(base));
+}
+
+bool LoopSummary::isNonNullOnEntry(Value pointer) const {
+  Block b = forest.header(loop);
+  for (unsigned steps = 0; steps < MaxGuards && b; ++steps, b = round.tree.parent(b)) {
+    Value test = fn.terminator(fn.onlyPredecessor(b));
+    if (fn.is(test, Op::Branch) &&
+        excludesNull({fn, fn.operand(test, 0)}, fn.outgoingIndex(fn.incoming(b)[0]) == 0, pointer))
+      return true;
+  }
+  return false;
 }
 
 void LoopSummary::dropInnerScopes(Value inst) {

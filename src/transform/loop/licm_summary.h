@@ -38,6 +38,8 @@ public:
   /// Whether `inst`, a load or a call that writes nothing, finds the same in memory throughout the loop.
   /// With `fromThereOn`, only the rest of its iteration counts.
   bool readsTheSame(Value inst, bool fromThereOn = false);
+  /// Whether the preheader may make a load that the loop might not.
+  bool canLoadEarly(Value address, uint64_t size, Align align) const;
   /// For an access that leaves the loop: a scope that the loop declares means nothing outside.
   void dropInnerScopes(Value inst);
 
@@ -50,6 +52,7 @@ public:
   const Loop loop;
 
 private:
+  bool isNonNullOnEntry(Value pointer) const;
   bool any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test);
 
   AliasAnalysis *&sharedAliases;
