@@ -29,7 +29,6 @@
 #include "transform/scalar/dse.h"
 #include "transform/scalar/lower_constant_intrinsics.h"
 #include "transform/scalar/lower_expect.h"
-#include "transform/scalar/dse.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"

@@ -10,8 +10,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 
 ; CHECK-LABEL: @address(
 ; CHECK-NEXT: [[A:%.*]] = getelementptr inbounds i8, ptr %p, i64 176
-; CHECK-NEXT: [[I:%.*]] = sext i32 %i to i64
-; CHECK-NEXT: [[B:%.*]] = getelementptr inbounds [16 x i8], ptr [[A]], i64 [[I]]
+; CHECK-NEXT: [[B:%.*]] = getelementptr inbounds [16 x i8], ptr [[A]], i32 %i
 ; CHECK-NEXT: %field = getelementptr inbounds i8, ptr [[B]], i64 8
 ; CHECK-NEXT: ret ptr %field
 define ptr @address(ptr %p, i32 %i) {
