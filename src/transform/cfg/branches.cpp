@@ -2,6 +2,7 @@
 // conditions with a common destination.
 #include "ir/effects.h"
 #include "simplify/builder.h"
+#include "simplify/known_bits.h"
 #include "transform/cfg/cost.h"
 #include "transform/cfg/simplifier.h"
 #include "transform/utils/edges.h"
@@ -128,8 +129,15 @@ bool CfgSimplifier::convertToSelects(Block b) {
   }
   for (Value phi : fn.phis(join)) {
     Value ifTrue = fn.incomingValue(phi, arms[0].last), ifFalse = fn.incomingValue(phi, arms[1].last);
-    if (ifTrue == ifFalse || fn.isUndefOrPoison(ifTrue) || fn.isUndefOrPoison(ifFalse))
+    if (fn.isUndefOrPoison(ifTrue))
+      std::swap(ifTrue, ifFalse);
+    if (ifTrue == ifFalse || fn.is(ifFalse, Op::Poison) ||
+        (fn.is(ifFalse, Op::Undef) && isNeverPoison(fn, ifTrue)))
       continue;
+    // This is the payload of an optional value. Threading the test of its tag gets rid of the phi, but would
+    // leave a select behind.
+    if (fn.is(ifFalse, Op::Undef) && !options.isLast())
+      return false;
     // A select carries no weights, so the code generator could not turn it back into a branch.
     bool isArithmetic = fn.type(phi).isBoolean() || (fn.isConstant(ifTrue) && fn.isConstant(ifFalse));
     if (++selects > MaxSelects * factor || (isPredictable && !isArithmetic))

@@ -12,6 +12,8 @@ namespace {
 
 /// How many instructions that differ between the arms hoisting passes over.
 constexpr unsigned MaxSkipped = 8;
+/// How many phis sinking looks at for one that it can reuse.
+constexpr unsigned MaxPhisSearched = 32;
 
 /// Whether one instruction can do the work of both, given the right operands.
 bool canMerge(const Function &fn, Value a, Value b) {
@@ -72,7 +74,8 @@ public:
     unsigned newPhis = 0;
     for (unsigned index = 0; index < fn.operandCount(leader()); ++index) {
       SmallVector<Value, 4> values = operandsAt(index);
-      if (!llvm::all_equal(values) && !sinkAlong(values) && (++newPhis > 1 || !canVary(index, values)))
+      if (!llvm::all_equal(values) && !sinkAlong(values) &&
+          (!canVary(index, values) || (!phiOf(values) && ++newPhis > 1)))
         return false;
     }
     return true;
@@ -88,6 +91,8 @@ public:
         continue;
       if (sinkAlong(values))
         mergeAt(fn, values, before);
+      else if (Value existing = phiOf(values))
+        fn.setOperand(leader(), index, existing);
       else
         fn.setOperand(leader(), index, fn.addPhi(join, fn.type(values[0]), values));
     }
@@ -102,6 +107,15 @@ private:
     for (Value inst : insts)
       values.push_back(fn.operand(inst, index));
     return values;
+  }
+
+  /// The phi of the join that gets these values on the edges; otherwise none.
+  Value phiOf(ArrayRef<Value> values) const {
+    Value phi = fn.firstPhi(fn.target(edges[0]));
+    for (unsigned steps = 0; phi && steps < MaxPhisSearched; ++steps, phi = fn.next(phi))
+      if (std::ranges::equal(edges, values, [&](Edge e, Value v) { return fn.incomingValue(phi, e) == v; }))
+        return phi;
+    return {};
   }
 
   /// Whether the operands are copies of one computation, typically of an address, that nothing else uses.

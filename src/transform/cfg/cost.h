@@ -21,6 +21,7 @@ inline bool isFree(const Function &fn, Value inst) {
   case Op::InsertValue:
   case Op::LifetimeStart:
   case Op::LifetimeEnd:
+  case Op::LandingPad:
   case Op::Assume:
   case Op::ScopeDecl:
     return true;

@@ -124,8 +124,14 @@ private:
       }
       if (ways.empty() || !mayThreadTo(exit, *cost))
         continue;
+      // Gathering edges into a landing pad moves all the others to a new pad too.
+      bool movesOthers = ways.size() > 1 && fn.isLandingPad(b);
       copyFor(ways.size() == 1 ? ways[0] : gather(b, ways), exit, /*keepsTest=*/false);
       threaded += ways.size();
+      if (movesOthers) {
+        promising.assign(fn.incoming(b));
+        return false;
+      }
       changed = true;
     }
     // Copies leave the other edges as they were.
@@ -217,8 +223,6 @@ private:
 
   /// Nothing if the block must not be copied, or is too large.
   std::optional<unsigned> costOfCopy(Block b, bool keepsTest) const {
-    if (fn.isLandingPad(b))
-      return std::nullopt;
     Value terminator = fn.terminator(b);
     Value dying = !keepsTest && fn.hasOneUse(fn.operand(terminator, 0)) ? fn.operand(terminator, 0) : Value();
     unsigned cost = keepsTest && endsInTest(b), length = 0;
@@ -249,8 +253,10 @@ private:
 
   /// Joins some ways into `b` in a new block, and returns its edge.
   Edge gather(Block b, ArrayRef<Edge> ways) {
+    uint32_t firstNew = fn.blockLimit();
     Block join = splitIncoming(fn, b, ways);
-    scratch.places[join] = scratch.places.get(b);
+    for (uint32_t index = firstNew; index < fn.blockLimit(); ++index)
+      scratch.places[Block(index)] = scratch.places.get(b);
     return fn.outgoing(join)[0];
   }
 

@@ -1,5 +1,6 @@
 #include "transform/cfg/path_values.h"
 
+#include "ir/address.h"
 #include "simplify/compare.h"
 #include "transform/utils/edges.h"
 
@@ -13,6 +14,8 @@ constexpr unsigned MaxDepth = 5;
 constexpr unsigned MaxEarlierEdges = 3;
 /// How many levels of `&&` and `||` in the condition of a branch are taken apart.
 constexpr unsigned MaxConditionDepth = 2;
+/// How many uses of a compared value are searched for facts about it.
+constexpr unsigned MaxUses = 8;
 
 /// The first answer that `ask(condition, truth)` has for the condition, or for a part that it implies.
 template <typename Ask>
@@ -75,7 +78,34 @@ Edge PathValues::edgeInto(Block b) const {
   return found != path.end() ? *found : Edge();
 }
 
+/// By an assume about `a`, or an access through it, in a block that has just run to its end.
+std::optional<bool> PathValues::decideByUses(IntPredicate p, Value a, Value b) const {
+  auto hasRun = [&](Value inst) {
+    return findOnPath([&](Edge e) { return fn.source(e) == fn.block(inst); });
+  };
+  bool testsForNull =
+      isEquality(p) && fn.type(b).isPointer() && fn.isZero(b) && nullIsInvalid(fn, fn.type(b));
+  if (!testsForNull && fn.count(Op::Assume) == 0)
+    return std::nullopt;
+  unsigned steps = 0;
+  for (Use use : fn.uses(a)) {
+    if (++steps > MaxUses)
+      break;
+    Term user(fn, use.user);
+    if (user.is(Op::Load) || user.is(Op::Store)) {
+      if (testsForNull && use.index == 0 && !fn.access(user).isVolatile && hasRun(user))
+        return p == IntPredicate::Ne;
+    } else if (user.is(Op::ICmp) && fn.is(fn.firstUser(user), Op::Assume) && hasRun(fn.firstUser(user))) {
+      if (std::optional<bool> answer = impliedBy(user, true, p, Term(fn, a), Term(fn, b)))
+        return answer;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<bool> PathValues::decideCompare(IntPredicate p, Value a, Value b) const {
+  if (std::optional<bool> answer = decideByUses(p, a, b))
+    return answer;
   return findOnPath([&](Edge e) -> std::optional<bool> {
     Value terminator = fn.terminator(fn.source(e));
     if (isSwitchOn(fn, terminator, a) && fn.outgoingIndex(e) == 0 && isEquality(p) &&

@@ -29,6 +29,7 @@ private:
   Edge edgeInto(Block b) const;
   /// The first answer that `ask` has for an edge that was taken.
   template <typename Ask> auto findOnPath(Ask ask) const;
+  std::optional<bool> decideByUses(IntPredicate p, Value a, Value b) const;
   std::optional<bool> decideCompare(IntPredicate p, Value a, Value b) const;
 
   Function &fn;

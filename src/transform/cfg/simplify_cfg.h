@@ -21,6 +21,9 @@ struct CfgOptions {
   bool switchArithmetic = false; ///< Compute what a switch selects by arithmetic, or from a bit mask.
   bool hoistCommonCode = false;
   bool sinkCommonCode = false;
+
+  /// Whether no pass follows that could do better with the graph as it is.
+  bool isLast() const { return !keepLoops; }
 };
 
 void simplifyCfg(Function &fn, Context &context, const CfgOptions &options = {});

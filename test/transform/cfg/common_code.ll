@@ -94,3 +94,18 @@ b:
   call void @other() nomerge
   ret void
 }
+
+; CHECK-LABEL: @phi_is_reused(
+; CHECK: [[V:%.*]] = phi i32
+; CHECK-NEXT: store i32 [[V]], ptr %p
+; CHECK-NEXT: ret i32 [[V]]
+define i32 @phi_is_reused(i1 %c, ptr %p, i32 %x, i32 %y) {
+  br i1 %c, label %a, label %b
+a:
+  call void @other()
+  store i32 %x, ptr %p
+  ret i32 %x
+b:
+  store i32 %y, ptr %p
+  ret i32 %y
+}

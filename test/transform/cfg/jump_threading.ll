@@ -141,3 +141,49 @@ b:
 exit:
   ret void
 }
+
+; CHECK-LABEL: @dereferenced_is_not_null(
+; CHECK: store i8 0, ptr %p
+; CHECK-NEXT: br label %some
+define void @dereferenced_is_not_null(i1 %c, ptr %p, ptr %q) {
+entry:
+  br i1 %c, label %a, label %join
+a:
+  store i8 0, ptr %p
+  br label %join
+join:
+  %r = phi ptr [ %p, %a ], [ %q, %entry ]
+  %none = icmp eq ptr %r, null
+  br i1 %none, label %exit, label %some
+some:
+  call void @work(i32 1)
+  br label %exit
+exit:
+  ret void
+}
+
+; A flag that says whether there is anything to drop.
+; CHECK-LABEL: @drop_flag(
+; CHECK-NOT: br i1
+; CHECK: resume
+define void @drop_flag() personality ptr @get {
+entry:
+  invoke void @work(i32 1) to label %second unwind label %pad
+second:
+  invoke void @work(i32 2) to label %third unwind label %pad
+third:
+  invoke void @work(i32 3) to label %fourth unwind label %pad
+fourth:
+  invoke void @work(i32 4) to label %exit unwind label %pad
+pad:
+  %owned = phi i1 [ true, %entry ], [ true, %second ], [ false, %third ], [ false, %fourth ]
+  %e = landingpad { ptr, i32 } cleanup
+  br i1 %owned, label %drop, label %leave
+drop:
+  call void @work(i32 0)
+  br label %leave
+leave:
+  resume { ptr, i32 } %e
+exit:
+  ret void
+}
