@@ -18,6 +18,7 @@
 #include "transform/ipo/call_constants.h"
 #include "transform/ipo/dead_allocations.h"
 #include "transform/ipo/dead_globals.h"
+#include "transform/ipo/dead_scopes.h"
 #include "transform/ipo/function_attrs.h"
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
@@ -75,6 +76,7 @@ ArrayRef<Pass> allPasses() {
       pass("globalopt", "Make unwritten variables constant, and drop the writes to unread ones",
            optimizeGlobals),
       pass("dead-allocations", "Remove heap memory that is never read", removeDeadAllocations),
+      pass("dead-scopes", "Remove the noalias scopes that keep no two accesses apart", removeDeadScopes),
       pass("globaldce", "Delete the globals that nothing can reach", eraseUnreachableGlobals),
       pass("elim-avail-extern", "Turn available_externally definitions into declarations",
            dropAvailableDefinitions),
