@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 namespace hone {
 
@@ -57,16 +58,36 @@ bool mustAgreeForInlining(Attribute attribute) {
   return llvm::is_contained(Kinds, attribute.getKindAsEnum());
 }
 
+/// The features that are on before any is named. Rust names only the CPU.
+SmallVector<StringRef> featuresOfCpu(const llvm::Triple &triple, StringRef cpu) {
+  if (triple.isAArch64())
+    return {"fp-armv8", "neon"};
+  if (cpu.empty() && triple.isArch64Bit())
+    cpu = "x86-64";
+  SmallVector<StringRef> features;
+  if (triple.isX86() && llvm::X86::parseArchX86(cpu) != llvm::X86::CK_None)
+    llvm::X86::getFeaturesForCPU(cpu, features);
+  return features;
+}
+
 /// A later "-feature" turns off an earlier "+feature".
-std::vector<std::string> enabledFeatures(StringRef list) {
-  std::map<StringRef, bool> states;
+std::vector<std::string> enabledFeatures(const llvm::Triple &triple, StringRef cpu, StringRef list) {
+  llvm::StringMap<bool> states;
+  auto set = [&](StringRef feature, bool on) {
+    states[feature] = on;
+    if (triple.isX86())
+      llvm::X86::updateImpliedFeatures(feature, on, states);
+  };
+  for (StringRef feature : featuresOfCpu(triple, cpu))
+    set(feature, true);
   for (StringRef feature : llvm::split(list, ','))
     if (feature.size() > 1)
-      states[feature.drop_front()] = feature.front() == '+';
+      set(feature.drop_front(), feature.front() == '+');
   std::vector<std::string> enabled;
-  for (auto [feature, on] : states)
+  for (const auto &[feature, on] : states)
     if (on)
       enabled.push_back(feature.str());
+  llvm::sort(enabled);
   return enabled;
 }
 
@@ -231,7 +252,7 @@ std::pair<AttributeSetId, SubtargetId> Importer::settings(llvm::AttributeSet set
                                                 subtarget.noBuiltins ? "*" : "",
                                                 llvm::join(subtarget.disabledBuiltins, ","))];
   if (!id) {
-    subtarget.features = enabledFeatures(features);
+    subtarget.features = enabledFeatures(module.triple, subtarget.cpu, features);
     id = module.subtargets.add(std::move(subtarget));
   }
   return entry->second = {originals.attributeSets.add(set), id};

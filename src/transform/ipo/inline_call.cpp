@@ -18,15 +18,17 @@ constexpr uint64_t MaxNaturalAlignment = 64;
 
 bool handlesExceptions(const Function &fn) { return fn.count(Op::LandingPad) || fn.count(Op::Resume); }
 
-StringRef obstacleInSubtargets(const Subtarget &caller, const Subtarget &callee,
+StringRef obstacleInSubtargets(const llvm::Triple &triple, const Subtarget &caller, const Subtarget &callee,
                                const InlineSummary &summary) {
   auto includes = [](const auto &all, const auto &some) {
     return llvm::all_of(some, [&](const std::string &name) { return llvm::is_contained(all, name); });
   };
-  bool isBaseline = callee.cpu.empty() || callee.cpu == "generic" || callee.cpu == "x86-64";
-  if ((caller.cpu != callee.cpu && !isBaseline) || !std::ranges::includes(caller.features, callee.features))
+  // Only on x86 do the features include all that the CPU implies.
+  bool cpusDiffer = caller.cpu != callee.cpu && !triple.isX86();
+  if ((cpusDiffer && !callee.cpu.empty() && callee.cpu != "generic") ||
+      !std::ranges::includes(caller.features, callee.features))
     return "it needs target features that the caller lacks";
-  if (summary.passesVectors && (caller.cpu != callee.cpu || caller.features != callee.features))
+  if (summary.passesVectors && (cpusDiffer || caller.features != callee.features))
     return "the caller's target features would change how it passes vectors";
   if (caller.inlineKey != callee.inlineKey)
     return "it is compiled with other settings";
@@ -481,8 +483,8 @@ StringRef findObstacle(const Function &caller, Value call, const InlineSummary &
     return "it has another personality";
   if (inner.subtarget == outer.subtarget)
     return {};
-  return obstacleInSubtargets(module.subtargets[outer.subtarget], module.subtargets[inner.subtarget],
-                              summary);
+  return obstacleInSubtargets(module.triple, module.subtargets[outer.subtarget],
+                              module.subtargets[inner.subtarget], summary);
 }
 
 void inlineCall(Global &caller, Value call, const InlineSummary &summary,
