@@ -22,7 +22,8 @@ Linkage decodeLinkage(const llvm::GlobalValue &source) {
     return Linkage::LinkOnce;
   if (source.hasWeakLinkage() || source.hasCommonLinkage())
     return Linkage::Weak;
-  if (source.hasExternalWeakLinkage())
+  // An absolute symbol is like a weak one in that its address may be anything, null included.
+  if (source.hasExternalWeakLinkage() || (source.isDeclaration() && source.isAbsoluteSymbolRef()))
     return Linkage::ExternalWeak;
   return source.hasAppendingLinkage() ? Linkage::Appending : Linkage::External;
 }

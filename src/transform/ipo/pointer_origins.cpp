@@ -21,7 +21,9 @@ Origins originOfConstant(const Function &fn, Value constant) {
 PointerUse useByCall(const Function &fn, Value call, unsigned index) {
   if (index < fn.callArguments(call).size()) {
     ValueFacts facts = argumentFacts(fn, call, index);
-    if (!facts.has(Fact::ByVal))
+    if (fn.callSite(call).hasBundles)
+      facts.access = ModRefInfo::ModRef;
+    else if (!facts.has(Fact::ByVal))
       facts.access &= callMemory(fn, call).getModRef(llvm::IRMemLocation::ArgMem);
     // What the callee returns is not followed, so that counts as any other capture.
     return {index, facts.access, CaptureComponents(facts.captures)};

@@ -155,3 +155,16 @@ define ptr @fresh_but_remembered() {
 define ptr @address() {
   ret ptr @counter
 }
+
+@absolute = external global i8, !absolute_symbol !{i64 0, i64 16}
+
+; CHECK: define ptr @address_may_be_zero(
+define ptr @address_may_be_zero() {
+  ret ptr @absolute
+}
+
+; CHECK: define void @has_bundle(ptr captures(none) %p)
+define void @has_bundle(ptr %p) {
+  call void @copies(ptr null, ptr null, ptr %p) [ "unknown"() ]
+  ret void
+}
