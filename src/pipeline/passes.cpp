@@ -138,7 +138,7 @@ ArrayRef<Pass> allPasses() {
             {"memdep", &GvnOptions::memDep, "enable-gvn-memdep", "memoryssa"},
             {"memoryssa", &GvnOptions::memorySsa, "enable-gvn-memoryssa", "memdep"}}),
       pass("newgvn", "Number values optimistically, and remove the fully redundant ones", eliminateRedundancy,
-           GvnOptions::optimistic())
+           GvnOptions::fullRedundancy())
           .replacing("gvn", "enable-newgvn"),
       pass("sccp", "Propagate constants along the edges that can be taken", eliminateRedundancy,
            GvnOptions::constantPropagation()),

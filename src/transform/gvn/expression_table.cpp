@@ -25,8 +25,10 @@ void ExpressionTable::grow() {
 
 ExpressionId ExpressionTable::lookUp(Operation operation, ArrayRef<Value> operands, uint32_t memory,
                                      bool add) {
+  // Constants come last, so most operands are in order already.
+  auto rank = [&](Value v) { return uint64_t{fn->isConstant(v)} << 32 | v.index; };
   std::array<Value, 2> exchanged;
-  if (operands.size() == 2 && operands[1] < operands[0] && commute(operation)) {
+  if (operands.size() == 2 && rank(operands[1]) < rank(operands[0]) && commute(operation)) {
     exchanged = {operands[1], operands[0]};
     operands = exchanged;
   } else if (operation.op == Op::Load) {

@@ -32,6 +32,11 @@ public:
     return lookUp(operation, operands, memory, false);
   }
 
+  /// In the table's order.
+  ArrayRef<Value> operands(ExpressionId id) const {
+    return {operandPool.data() + entries[id.index].firstOperand, entries[id.index].operandCount};
+  }
+
   /// None at first. The reference lasts until the next expression is interned.
   Value &operator[](ExpressionId id) { return entries[id.index].value; }
   Value &slot(const Operation &operation, ArrayRef<Value> operands, uint32_t memory = 0) {

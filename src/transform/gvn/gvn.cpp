@@ -12,8 +12,9 @@ namespace hone {
 
 namespace {
 
-/// A function is numbered again only after edits that the numbering could not foresee.
-constexpr unsigned MaxNumberings = 3;
+/// Once dead code is gone, more dominates and less clobbers. That pays for a second round only if such code
+/// was at least one part in so many of the function.
+constexpr unsigned DeadShareForSecondRound = 8;
 
 class RedundancyEliminator {
 public:
@@ -22,43 +23,39 @@ public:
 
   void run() {
     mergeBlocks();
-    for (unsigned count = 0; count < MaxNumberings; ++count)
-      if (!numberAndEliminate())
-        break;
     eraseDeadInstructions();
-    if (fn.count(Op::Load) != 0 && oracle())
-      eliminateLoads(fn, context, *oracle(), context.scratch<AliasAnalysis>(),
-                     {options.loadPre, options.loadInLoopPre, options.splitBackedgeLoadPre});
-    if (options.findsDuplicates) {
-      uint32_t before = fn.version();
+    if (runRound() * DeadShareForSecondRound >= fn.instructionCount() && options.findsDuplicates)
+      runRound();
+    if (options.findsDuplicates)
       eliminateAtJoins(fn, context, options.pre && !fn.module().isGpu());
-      if (fn.version() != before)
-        eraseDeadInstructions();
-    }
+    eraseDeadInstructions();
   }
 
 private:
+  /// Null if memory is to be left alone. No edit here adds a write, so it lasts until the graph changes.
   MemoryOracle *oracle() {
-    if (!options.memorySsa && !options.memDep)
-      return nullptr;
-    if (!memory || memoryGraph != fn.cfgVersion()) {
-      OracleKind kind = options.memorySsa ? OracleKind::MemorySsa : OracleKind::MemDep;
-      memory = &memoryOracle(kind, fn, context, aliasAnalysis(fn, context));
+    if ((options.memorySsa || options.memDep) && (!memory || memoryGraph != fn.cfgVersion())) {
+      aliases = &aliasAnalysis(fn, context);
+      memory = &memoryOracle(options.memorySsa ? OracleKind::MemorySsa : OracleKind::MemDep, fn, context,
+                             *aliases);
       memoryGraph = fn.cfgVersion();
     }
     return memory;
   }
 
-  /// Returns whether another numbering may find more.
-  bool numberAndEliminate() {
+  /// Returns how many instructions went with the edges that are never taken.
+  unsigned runRound() {
+    if (MemoryOracle *known = oracle())
+      eliminateLoads(fn, context, *known, *aliases,
+                     {options.loadPre, options.loadInLoopPre, options.splitBackedgeLoadPre});
     uint32_t graph = fn.cfgVersion();
-    apply(context.scratch<Numbering>().run(fn, context,
-                                           {options.findsDuplicates, options.doubtsCounters, oracle()}));
+    apply(context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle()}));
     if (fn.cfgVersion() == graph)
-      return false;
+      return 0;
+    unsigned before = fn.instructionCount();
     fn.removeUnreachableBlocks();
     mergeBlocks();
-    return options.findsDuplicates;
+    return before - fn.instructionCount();
   }
 
   void report(const Findings::Replacement &replacement) {
@@ -103,7 +100,7 @@ private:
   void eraseDeadInstructions() {
     SmallVector<Value, 32> unused;
     for (Value v : IdRange<Value>{fn.valueLimit()})
-      if (!fn.isUsed(v) && fn.isInstruction(v) && !fn.type(v).isVoid())
+      if (!fn.isUsed(v) && fn.isInstruction(v) && (!fn.type(v).isVoid() || fn.is(v, Op::Call)))
         unused.push_back(v);
     for (Value v : unused)
       eraseIfDead(fn, v);
@@ -112,6 +109,7 @@ private:
   Function &fn;
   Context &context;
   const GvnOptions &options;
+  AliasAnalysis *aliases = nullptr;
   MemoryOracle *memory = nullptr;
   uint32_t memoryGraph = 0; ///< The `cfgVersion` that `memory` is for.
 };

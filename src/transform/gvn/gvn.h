@@ -1,6 +1,7 @@
-// Global value numbering: numbers values optimistically (numbering.h), makes the edits which that justifies,
-// then removes the loads (loads.h) and the operations (scalar_pre.h) that only a phi can replace. `gvn`,
-// `newgvn` and `sccp` are settings of this one pass. See docs/redundancy.md.
+// Global value numbering. It removes the loads whose values are known (loads.h), numbers values
+// optimistically (numbering.h) and makes the edits which that justifies, then removes the operations that
+// only a phi can replace (scalar_pre.h). `gvn`, `newgvn` and `sccp` are settings of this one pass: see
+// docs/redundancy.md.
 #pragma once
 
 #include "ir/context.h"
@@ -15,13 +16,10 @@ struct GvnOptions {
   /// The memory oracle. With neither, only the loads of constants go.
   bool memorySsa = true, memDep = false;
   bool findsDuplicates = true; ///< See `Numbering::Options`.
-  bool doubtsCounters = false;
 
-  /// Only full redundancy, but every assumption is tried.
-  static GvnOptions optimistic() { return {.pre = false, .loadPre = false, .doubtsCounters = true}; }
+  static GvnOptions fullRedundancy() { return {.pre = false, .loadPre = false}; }
   static GvnOptions constantPropagation() {
-    return {
-        .pre = false, .loadPre = false, .memorySsa = false, .findsDuplicates = false, .doubtsCounters = true};
+    return {.pre = false, .loadPre = false, .memorySsa = false, .findsDuplicates = false};
   }
 };
 

@@ -2,6 +2,7 @@
 #include "transform/gvn/numbering.h"
 
 #include "ir/effects.h"
+#include "simplify/term.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
 
@@ -10,7 +11,7 @@ namespace hone {
 namespace {
 
 /// How many instructions of one expression are asked whether they dominate the current one.
-constexpr unsigned MaxDuplicatesTried = 8;
+constexpr unsigned MaxDuplicatesTried = 16;
 /// How many users of the values that one edge makes constant are looked at.
 constexpr unsigned MaxEarlierUsers = 16;
 
@@ -29,6 +30,7 @@ const Findings &Numbering::run(Function &function, Context &context, const Optio
   phiStates.resize(1);
   incomingPool.clear();
   table.reset(function);
+  lastExpression.reset(fn->hasCycles() ? fn->valueLimit() : 0);
   predicates.reset(function, &leaders);
   scopes.clear();
   if (fn->hasCycles())
@@ -229,58 +231,113 @@ void Numbering::numberAs(ExpressionId id, Value inst) {
   leaders[inst] = inst;
 }
 
+/// The value of a compare by the facts, or none.
+Value Numbering::decide(Value compare) {
+  Operation operation = fn->operation(compare);
+  Block b = fn->block(compare);
+  std::optional<bool> result = predicates.decide(operation, operands[0], operands[1]);
+  // What a back edge brings has no number yet.
+  if (!result && !blocks[b].isHeader)
+    result = predicates.decideAtJoin(operation, operands[0], operands[1], b, *tree);
+  return result ? fn->constBool(*result) : Value();
+}
+
 void Numbering::visitPure(Value inst) {
   Operation operation = fn->operation(inst);
-  if (Value simpler = simplify(*fn, operation, operands, Trust::Optimistic))
+  if ((operation.op == Op::Fma || operation.op == Op::FMulAdd) && operands[1] < operands[0])
+    std::swap(operands[0], operands[1]);
+  // What did not simplify in an earlier round is not tried again on the same operands.
+  if (ExpressionId last = lastExpression.get(inst); last && table.operands(last) == ArrayRef(operands))
+    return numberAs(last, inst);
+
+  // A leader may promise more than the operand that it stands for.
+  bool isAsWritten = true;
+  for (auto [resolved, written] : llvm::zip(operands, fn->operands(inst)))
+    isAsWritten &= resolved == written || fn->isConstant(resolved);
+  if (Value simpler = simplify(*fn, operation, operands, isAsWritten ? Trust::Settled : Trust::Optimistic))
     return setLeader(inst, leaderOf(simpler));
-  if (operation.op == Op::ICmp || operation.op == Op::FCmp) {
-    std::optional<bool> result = predicates.decide(operation, operands[0], operands[1]);
-    if (!result && !blocks[fn->block(inst)].isHeader)
-      result = predicates.decideAtJoin(operation, operands[0], operands[1], fn->block(inst), *tree);
-    if (result)
-      return setLeader(inst, fn->constBool(*result));
+  if (operation.op == Op::ICmp || operation.op == Op::FCmp)
+    if (Value decided = decide(inst))
+      return setLeader(inst, decided);
+  if (!options.findsDuplicates)
+    return setLeader(inst, inst);
+  if (operation.op == Op::ExtractValue && operation.member() == 0 && isOverflowCheck(fn->op(operands[0]))) {
+    std::array<Value, 2> inputs = {leaderOf(fn->operand(operands[0], 0)),
+                                   leaderOf(fn->operand(operands[0], 1))};
+    return numberAs(table.intern(Operation::of(checkedOp(fn->op(operands[0])), operation.type), inputs),
+                    inst);
   }
-  if (options.findsDuplicates)
-    numberAs(table.intern(operation, operands), inst);
-  else
-    leaders[inst] = inst;
+  ExpressionId id = table.intern(operation, operands);
+  // The table may have swapped a compare, and then it cannot tell whether the operands are the same.
+  if (blocks[fn->block(inst)].cycle && table.operands(id) == ArrayRef(operands))
+    lastExpression[inst] = id;
+  numberAs(id, inst);
+}
+
+/// Whether the location of `access` is still as `earlier`, a dominating access of it, left it.
+bool Numbering::isIntact(Value earlier, Value access) {
+  Location location = locationOf(*fn, access);
+  if (fn->is(access, Op::Store)) {
+    // A store also gives memory its type, which may have been another before, or in between.
+    if (location.tbaa != fn->access(earlier).tbaa)
+      return false;
+    location.tbaa = {};
+  }
+  MemoryState state = options.memory->clobberBefore(access, location);
+  Value writer = state.instruction();
+  if (state.isEntry() || writer == earlier)
+    return true;
+  Block home = writer ? fn->block(writer) : state.merge();
+  return writer && home == fn->block(earlier) ? fn->comesBefore(writer, earlier)
+                                              : tree->dominates(home, fn->block(earlier));
+}
+
+Value Numbering::contentsAfter(Value access) const {
+  return fn->is(access, Op::Store) ? leaderOf(fn->operand(access, 1)) : access;
+}
+
+/// The constant that has the same address as `pointer`, or none. Its provenance may differ, which is no
+/// matter for reading a constant global: no other object has those bytes.
+Value Numbering::constantAddress(Value pointer) {
+  if (fn->isConstant(pointer))
+    return pointer;
+  bool hasOffset = fn->is(pointer, Op::PtrAdd) && fn->is(fn->operand(pointer, 1), Op::Int);
+  Value base = predicates.equalTo(hasOffset ? leaderOf(fn->operand(pointer, 0)) : pointer);
+  if (!fn->is(base, Op::Global))
+    return {};
+  if (!hasOffset)
+    return base;
+  return simplify(*fn, Operation::ptrAdd(fn->type(pointer), fn->operation(pointer).scale()),
+                  {base, fn->operand(pointer, 1)});
 }
 
 void Numbering::visitLoad(Value load) {
   leaders[load] = load;
   if (!fn->access(load).isSimple())
     return;
-  Value address = operands[0];
-  if (fn->isConstant(address))
+  if (Value address = constantAddress(operands[0]))
     if (Value constant = foldConstantLoad(*fn, fn->type(load), address))
       return setLeader(load, constant);
   if (!options.memory)
     return;
-  MemoryState state = options.memory->clobber(load);
-  Value writer = state.instruction();
-  if (fn->is(writer, Op::Store) && !fn->access(writer).isVolatile &&
-      leaderOf(fn->operand(writer, 0)) == address && fn->type(fn->operand(writer, 1)) == fn->type(load))
-    return setLeader(load, leaderOf(fn->operand(writer, 1)));
-  numberAs(table.intern(fn->operation(load), address, state.id()), load);
+  ExpressionId location = table.intern(fn->operation(load), operands[0]);
+  Value earlier = findDominating(location, load);
+  if (earlier && (fn->operand(earlier, 0) != fn->operand(load, 0) || fn->type(load).isOpaque()) &&
+      isIntact(earlier, load))
+    setLeader(load, contentsAfter(earlier), fn->is(earlier, Op::Load));
+  else
+    enter(location, load);
 }
 
 void Numbering::visitStore(Value store) {
   if (!options.memory || !fn->access(store).isSimple())
     return;
-  Value address = operands[0], stored = operands[1];
-  // Memory is asked only if this value was seen at this address before.
-  ExpressionId id = table.intern(Operation::of(Op::Store), operands);
-  Value earlier = findDominating(id, store);
-  bool wasLoaded = fn->is(stored, Op::Load) && leaderOf(fn->operand(stored, 0)) == address;
-  if (earlier || wasLoaded) {
-    Location location = locationOf(*fn, store);
-    location.tbaa = {}; // Memory may take on another type in between.
-    MemoryState state = options.memory->clobberBefore(store, location);
-    ExpressionId contents = table.find(Operation::of(Op::Load, fn->type(stored)), address, state.id());
-    if ((earlier && state.instruction() == earlier) || findDominating(contents, store) == stored)
-      findings.idle.push_back(store);
-  }
-  enter(id, store);
+  ExpressionId location = table.intern(Operation::of(Op::Load, fn->type(operands[1])), operands[0]);
+  Value earlier = findDominating(location, store), contents = contentsAfter(earlier);
+  if ((contents == operands[1] || contents == contentsAfter(store)) && isIntact(earlier, store))
+    findings.idle.push_back(store);
+  else
+    enter(location, store);
 }
 
 void Numbering::visitCall(Value call) {

@@ -43,9 +43,8 @@ public:
   struct Options {
     /// Without it only constants and identities are found, as in sparse conditional constant propagation.
     bool findsDuplicates = true;
-    /// Whether to spend a round on the hope that a counter's loop never repeats.
-    bool doubtsCounters = false;
-    /// Without one, only the loads of constants are numbered.
+    /// Without one, only the loads of constants are numbered. With one, a load is compared with the accesses
+    /// whose address is another value with the same number: `eliminateLoads` sees the rest.
     MemoryOracle *memory = nullptr;
   };
 
@@ -93,7 +92,11 @@ private:
   void visitTerminator(Block b);
   bool visitAssume(Value inst);
   void visitStore(Value store);
+  Value decide(Value compare);
   void visitPure(Value inst);
+  bool isIntact(Value earlier, Value access);
+  Value contentsAfter(Value access) const;
+  Value constantAddress(Value pointer);
   void visitLoad(Value load);
   void visitCall(Value call);
   void resolveOperands(Value inst);
@@ -108,7 +111,6 @@ private:
   bool isLive(Edge e) const { return liveEdges.get(e); }
   bool isAvailableAbove(Value v, Block b) const;
   bool canStandFor(Value v, const Incoming &given, Block b) const;
-  bool isCounter(Value phi) const;
   void passToPhis(Edge e);
   Value commonValue(Value phi);
   void visitPhi(Value phi);
@@ -133,8 +135,10 @@ private:
   SmallVector<unsigned, 16> scopes; ///< The mark of the predicates above each dominator of the current block.
 
   ExpressionTable table;                  ///< Holds the newest instruction of each expression,
-  SideTable<Value, Value> olderDuplicate; ///< and this links the others, none of which dominates it.
-  SmallVector<ExpressionId, 0> entered;   ///< The undo log of both.
+  SideTable<Value, Value> olderDuplicate; ///< and this links the older ones.
+
+  SmallVector<ExpressionId, 0> entered;          ///< The undo log of both.
+  SideTable<Value, ExpressionId> lastExpression; ///< What a pure instruction was in an earlier round.
 
   SideTable<Value, uint32_t> phiIndex;
   SmallVector<PhiState, 0> phiStates;

@@ -22,21 +22,11 @@ Operation phiOperation(const Function &fn, Value phi, PhiKey key) {
 
 //===--- Phis ---===//
 
-/// Whether a back edge brings the phi plus a constant.
-bool Numbering::isCounter(Value phi) const {
-  return llvm::any_of(fn->operands(phi), [&](Value next) {
-    return (fn->is(next, Op::Add) || fn->is(next, Op::PtrAdd)) && fn->operand(next, 0) == phi &&
-           fn->is(fn->operand(next, 1), Op::Int) && !fn->isZero(fn->operand(next, 1));
-  });
-}
-
 Numbering::PhiState &Numbering::stateOf(Value phi) {
   uint32_t &index = phiIndex[phi];
   if (index == 0) {
     index = phiStates.size();
-    PhiState &state = phiStates.emplace_back();
-    state.firstIncoming = incomingPool.size();
-    state.varies = blocks[fn->block(phi)].isHeader && !options.doubtsCounters && isCounter(phi);
+    phiStates.emplace_back().firstIncoming = incomingPool.size();
     incomingPool.resize(incomingPool.size() + fn->operandCount(phi));
   }
   return phiStates[index];

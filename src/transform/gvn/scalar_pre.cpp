@@ -146,6 +146,13 @@ private:
            op == Op::ExtractValue || op == Op::Freeze || op == Op::PtrToInt || op == Op::IntToPtr;
   }
 
+  /// Whether a phi of `results` holds only constants, or `mayReplace` the phi that `inst` alone uses.
+  bool isPhiFree(Value inst, ArrayRef<Value> results, bool mayReplace) const {
+    Value first = fn.operand(inst, 0);
+    return llvm::all_of(results, [&](Value v) { return fn.isConstant(v); }) ||
+           (mayReplace && fn.is(first, Op::Phi) && fn.hasOneUse(first));
+  }
+
   void eliminate(Value inst, Block join) {
     ArrayRef<Edge> edges = fn.incoming(join);
     bool isHeader = llvm::any_of(edges, [&](Edge e) { return fn.isBackEdge(e); });
@@ -170,8 +177,7 @@ private:
       merged = results[0];
     } else if ((merged = findPhi(join, results))) {
       weakenToMatch(fn, merged, inst);
-    } else if ((isHeader || isFree(inst)) &&
-               !llvm::all_of(results, [&](Value v) { return fn.isConstant(v); })) {
+    } else if ((isHeader || isFree(inst)) && !isPhiFree(inst, results, duplicates.empty() && !isHeader)) {
       return; // A new phi would cost a register, throughout a loop or for nothing.
     }
     for (Value duplicate : duplicates)
