@@ -24,6 +24,15 @@ bool isLinear(Op op) {
   return op == Op::Add || op == Op::Sub || op == Op::Or || op == Op::Mul || op == Op::Shl;
 }
 
+/// Such a call returns its argument under a new name.
+bool isInvariantGroupBarrier(const Function &fn, Value v) {
+  if (!fn.is(v, Op::Call))
+    return false;
+  const Global &callee = fn.module().globals[fn.directCallee(v)];
+  return callee.isIntrinsic && (callee.name.starts_with("llvm.launder.invariant.group") ||
+                                callee.name.starts_with("llvm.strip.invariant.group"));
+}
+
 } // namespace
 
 LinearAddress LinearAddress::of(const Function &fn, Value pointer) {
@@ -32,12 +41,15 @@ LinearAddress LinearAddress::of(const Function &fn, Value pointer) {
   unsigned width = type.isPointer() ? fn.types().indexType(type).width() : 0;
   if (width != 0 && width <= 64) {
     result.width = width;
-    for (unsigned steps = 0; steps < MaxPointerSteps && fn.is(pointer, Op::PtrAdd); ++steps) {
-      Operation step = fn.operation(pointer);
-      if (!result.addIndex(fn, {fn.operand(pointer, 1), Op::None, static_cast<int64_t>(step.scale())}))
+    for (unsigned steps = 0; steps < MaxPointerSteps; ++steps, pointer = fn.operand(pointer, 0)) {
+      if (fn.is(pointer, Op::PtrAdd)) {
+        Operation step = fn.operation(pointer);
+        if (!result.addIndex(fn, {fn.operand(pointer, 1), Op::None, static_cast<int64_t>(step.scale())}))
+          break;
+        result.neverWraps &= step.flags.has(Flag::InBounds);
+      } else if (!isInvariantGroupBarrier(fn, pointer)) {
         break;
-      result.neverWraps &= step.flags.has(Flag::InBounds);
-      pointer = fn.operand(pointer, 0);
+      }
     }
   }
   result.base = pointer;

@@ -201,6 +201,15 @@ private:
     return made;
   }
 
+  static bool hasScalableStep(llvm::GetElementPtrInst &gep) {
+    llvm::Type *source = gep.getSourceElementType();
+    if (!source->isScalableTy())
+      return false;
+    // Only the step over a whole scalable vector has a stride that is not known.
+    auto *first = gep.hasIndices() ? dyn_cast<llvm::ConstantInt>(gep.getOperand(1)) : nullptr;
+    return !source->isVectorTy() || !first || !first->isZero();
+  }
+
   /// Whether hone models the types of the result and of the first `count` operands.
   bool isModelled(Instruction &inst, unsigned count) {
     auto modelled = [&](llvm::Value *v) { return !importer.type(v->getType()).isOpaque(); };
@@ -232,7 +241,10 @@ private:
     case Instruction::AtomicRMW:
     case Instruction::AtomicCmpXchg:
     case Instruction::Fence:
-      return isModelled(inst, inst.getNumOperands()) ? translateAccess(inst, operation.type) : opaque(inst);
+      // Moving a value between memory and registers takes no knowledge of its type.
+      return isa<llvm::LoadInst, llvm::StoreInst>(inst) || isModelled(inst, inst.getNumOperands())
+                 ? translateAccess(inst, operation.type)
+                 : opaque(inst);
     case Instruction::GetElementPtr:
       return translateAddress(cast<llvm::GetElementPtrInst>(inst), operation);
     case Instruction::ExtractValue:
@@ -340,8 +352,7 @@ private:
   /// A `PtrAdd` for each variable index and for each run of constant ones. LLVM's flags speak of each partial
   /// sum in order, so every step keeps them.
   Value translateAddress(llvm::GetElementPtrInst &gep, const Operation &operation) {
-    if (!operation.type.isPointer() || gep.getSourceElementType()->isScalableTy() ||
-        !isModelled(gep, gep.getNumOperands()))
+    if (!operation.type.isPointer() || hasScalableStep(gep) || !isModelled(gep, gep.getNumOperands()))
       return opaque(gep);
     Type indexType = fn.types().indexType(operation.type);
     Value address = value(gep.getPointerOperand());

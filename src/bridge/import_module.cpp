@@ -241,6 +241,13 @@ void Importer::addPieces(llvm::Constant *source, uint64_t offset, Global &global
                 global);
     return;
   }
+  if (Type vector = type(whole); isa<llvm::ConstantVector>(source) && vector.isVector() &&
+                                 module.types.bitSize(vector.scalar()) % 8 == 0) {
+    for (auto [index, lane] : llvm::enumerate(source->operand_values()))
+      addPieces(llvm::cast<llvm::Constant>(lane), offset + index * module.types.size(vector.scalar()),
+                global);
+    return;
+  }
   Piece piece = {.kind = Piece::Kind::Bits, .type = type(whole), .offset = offset};
   piece.size = module.types.size(piece.type);
   bool fitsBits = !whole->isVectorTy() && piece.size <= sizeof piece.bits;

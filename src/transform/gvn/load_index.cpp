@@ -13,6 +13,18 @@ constexpr uint32_t Stride = 4;
 
 uint32_t bucketKey(uint64_t addressHash, int64_t chunk) { return mixHash(addressHash, chunk) & INT32_MAX; }
 
+/// Stands for every chunk that a long write may touch.
+constexpr int64_t AnyChunk = INT64_MIN;
+
+template <typename Visit> void forEachKey(const Footprint &location, Visit visit) {
+  uint64_t hash = location.address.hashWithoutOffset();
+  int64_t offset = location.address.offset;
+  uint64_t bytes =
+      (offset & ((1 << ChunkBits) - 1)) + std::min<uint64_t>(location.size, MaxChunks << ChunkBits);
+  for (int64_t chunk = 0; static_cast<uint64_t>(chunk) << ChunkBits < bytes; ++chunk)
+    visit(bucketKey(hash, (offset >> ChunkBits) + chunk));
+}
+
 } // namespace
 
 void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &aliases) {
@@ -25,6 +37,8 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
   original.clear();
   entries.clear();
   buckets = decltype(buckets)(2 * fn.count(Op::Load));
+  written.clear();
+  written.resize(llvm::NextPowerOf2(4 * fn.instructionCount()));
   uint32_t next = 0;
   for (Block b : tree.preorder()) {
     starts[b] = next += Stride;
@@ -32,26 +46,50 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
       positions[inst] = next += Stride;
       if (fn.is(inst, Op::Load)) {
         original.push_back(inst);
-        add(inst);
+        addLoad(inst);
+      } else if (fn.is(inst, Op::Store) || isMemIntrinsic(fn.op(inst))) {
+        noteWrite(inst);
       }
     }
   }
 }
 
-void LoadIndex::add(Value load) {
+void LoadIndex::add(Value access) {
+  if (fn->is(access, Op::Load))
+    addLoad(access);
+  else
+    noteWrite(access);
+}
+
+void LoadIndex::addLoad(Value load) {
   Read read = readOf(*fn, *aliases, load);
   const LinearAddress &address = read.location.address;
   Reference reference = {positions[load] = position(load), static_cast<uint32_t>(entries.size())};
   entries.push_back({address, load, fn->block(load), read.isAtomic});
-  uint64_t hash = address.hashWithoutOffset();
-  uint64_t bytes = (address.offset & ((1 << ChunkBits) - 1)) +
-                   std::min<uint64_t>(read.location.size, MaxChunks << ChunkBits);
-  for (int64_t chunk = 0; static_cast<uint64_t>(chunk) << ChunkBits < bytes; ++chunk) {
-    auto &bucket = buckets[bucketKey(hash, (address.offset >> ChunkBits) + chunk)];
+  forEachKey(read.location, [&](uint32_t key) {
+    auto &bucket = buckets[key];
     bucket.insert(
         llvm::partition_point(bucket, [&](Reference r) { return r.position <= reference.position; }),
         reference);
-  }
+  });
+}
+
+void LoadIndex::noteWrite(Value write) {
+  Footprint location = aliases->footprint(locationOf(*fn, write));
+  auto mark = [&](uint32_t key) { written.set(key & (written.size() - 1)); };
+  if (location.size > MaxChunks << ChunkBits)
+    mark(bucketKey(location.address.hashWithoutOffset(), AnyChunk));
+  else
+    forEachKey(location, mark);
+}
+
+bool LoadIndex::isAccessedElsewhere(const LinearAddress &address, Value load) const {
+  uint64_t hash = address.hashWithoutOffset();
+  for (int64_t chunk : {address.offset >> ChunkBits, AnyChunk})
+    if (written.test(bucketKey(hash, chunk) & (written.size() - 1)))
+      return true;
+  return llvm::any_of(candidates(address, UINT32_MAX),
+                      [&](Reference r) { return entries[r.entry].load != load; });
 }
 
 Value LoadIndex::current(Value v) const {

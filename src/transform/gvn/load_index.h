@@ -6,6 +6,7 @@
 
 #include "transform/gvn/forward.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hone {
@@ -22,10 +23,10 @@ public:
 
   /// The loads that there were at first, each after those that dominate it.
   ArrayRef<Value> loads() const { return original; }
-  /// Enters a load that was put just before a terminator, or whose address has new parts.
-  void add(Value load);
+  /// Enters a load that was put just before a terminator, or an access whose address has new parts.
+  void add(Value access);
   bool contains(Value load) const { return positions.get(load) != 0; }
-  /// Says what an erased load or phi was replaced by.
+  /// Says what an erased instruction was replaced by.
   void noteReplacement(Value erased, Value replacement) { replacements[erased] = replacement; }
   Value current(Value v) const;
 
@@ -35,6 +36,8 @@ public:
   bool isAfter(Value inst, MemoryState state) const { return position(inst) > position(state); }
   /// From a load that lies between `state` and `place`.
   Forwarding find(const Read &read, Place place, MemoryState state) const;
+  /// False only if no instruction but `load` is known to read or write the first byte at the address.
+  bool isAccessedElsewhere(const LinearAddress &address, Value load) const;
   /// Whether a load of the address may lie on a path from the immediate dominator of `merge` to `merge`.
   bool mayBeLoadedOnWayTo(const LinearAddress &address, Block merge) const;
 
@@ -49,6 +52,8 @@ private:
     uint32_t position, entry;
   };
 
+  void addLoad(Value load);
+  void noteWrite(Value write);
   uint32_t position(Value inst) const;
   uint32_t position(MemoryState state) const;
   /// The loads that touch the same few bytes as the address, and start before `limit`.
@@ -62,6 +67,7 @@ private:
   SideTable<Value, Value> replacements;
   SmallVector<Value, 0> original;
   SmallVector<Entry, 0> entries;
+  llvm::BitVector written; ///< By hashed chunk, so some bits are set by chance.
   llvm::DenseMap<uint32_t, SmallVector<Reference, 2>> buckets; ///< Each sorted by position.
 };
 

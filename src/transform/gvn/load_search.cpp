@@ -92,26 +92,45 @@ LoadSearch::NodeId LoadSearch::findChoice(Place place, Value select, unsigned ch
   return choice;
 }
 
+LoadSearch::Home LoadSearch::homeOf(const LinearAddress &address) const {
+  Home home = {fn.entry(), false};
+  for (Value part : address.parts())
+    if (Block b = fn.block(part); b && tree.dominates(home.block, b))
+      home = {b, (home.hasOnlyPhis || b != home.block) && fn.is(part, Op::Phi)};
+  return home;
+}
+
+LoadSearch::NodeId LoadSearch::mergeAt(Block b) {
+  NodeId known = nodeAt.get(b);
+  return known && known.index <= nodes.size() && node(known).merge == b ? known : NodeId();
+}
+
+/// Whether the search for the current address is bound to fail. Asks nothing of the oracle.
+bool LoadSearch::isHopeless() {
+  const LinearAddress &address = read.location.address;
+  bool mayBeFresh =
+      fn.is(address.base, Op::Alloca) || (isCall(fn.op(address.base)) && aliases.isLocalObject(address.base));
+  bool mayBeConstant = fn.module().globals[address.global].isConstant || fn.isUndefOrPoison(address.base);
+  if (mayBeFresh || mayBeConstant ||
+      index.isAccessedElsewhere(address, aliases.mayRepeat(sought) ? Value() : sought) ||
+      llvm::any_of(address.parts(), [&](Value part) { return fn.is(part, Op::Select); }))
+    return false;
+  Home home = homeOf(address);
+  NodeId known = mergeAt(home.block);
+  return !home.hasOnlyPhis || (known && node(known).address != address);
+}
+
 /// Climbs from `below` to the first merge at which the paths may differ in what they know of the location.
 LoadSearch::NodeId LoadSearch::findMerge(Block below, MemoryState state) {
   const LinearAddress &address = read.location.address;
-  // The deepest block that defines a part of the address, and whether only its phis do.
-  Block home = fn.entry();
-  bool canTranslate = true;
-  for (Value part : address.parts()) {
-    Block b = fn.block(part);
-    if (b && tree.dominates(home, b)) {
-      canTranslate = (canTranslate || b != home) && fn.is(part, Op::Phi);
-      home = b;
-    }
-  }
+  auto [home, canTranslate] = homeOf(address);
   for (Block merge = nearestMerge.get(below); merge && --budget >= 0;
        merge = nearestMerge.get(tree.parent(merge))) {
     if (index.isAfterStart(state, merge) || (merge == home ? !canTranslate : tree.dominates(merge, home)))
       break;
     if (merge != home && merge != state.merge() && !index.mayBeLoadedOnWayTo(address, merge))
       continue;
-    if (NodeId known = nodeAt.get(merge); known && known.index <= nodes.size() && node(known).merge == merge)
+    if (NodeId known = mergeAt(merge))
       return node(known).address == address ? known : NodeId();
     if (fn.incoming(merge).size() > static_cast<size_t>(budget))
       break;
@@ -133,6 +152,8 @@ LoadSearch::NodeId LoadSearch::findOnEdge(NodeId merge, Edge e) {
   if (!address || --budget < 0)
     return {};
   read.location.address = *address;
+  if (*address != node(merge).address && isHopeless())
+    return {};
   // A scope may be declared anew on the way round a loop.
   if (fn.isBackEdge(e) && fn.count(Op::ScopeDecl) != 0)
     read.location.scopes = {};
@@ -183,9 +204,12 @@ bool LoadSearch::run(Value load) {
   missing = {};
   lastObstacle = {};
   budget = SearchBudget;
+  sought = load;
   read = readOf(fn, aliases, load);
   if (fn.notes(load).invariantGroup && (root = findInInvariantGroup(load)))
     return true;
+  if (isHopeless())
+    return false;
   Place place = {fn.block(load), load};
   MemoryState state = pastHarmlessWrites(oracle.clobber(load));
   if ((root = findDirectly(place, state, 0)))

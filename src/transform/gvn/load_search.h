@@ -38,6 +38,15 @@ private:
     Value phi;
   };
 
+  /// The deepest block that defines a part of an address, and whether only its phis do.
+  struct Home {
+    Block block;
+    bool hasOnlyPhis;
+  };
+
+  Home homeOf(const LinearAddress &address) const;
+  NodeId mergeAt(Block b);
+  bool isHopeless();
   Node &node(NodeId id) { return nodes[id.index - 1]; }
   NodeId addNode(Node node, size_t operandCount);
   MemoryState stateAt(Place place);
@@ -63,7 +72,8 @@ private:
   SideTable<Block, Block> nearestMerge;
   SideTable<Block, NodeId> nodeAt; ///< Stale entries show by their node's block.
 
-  Read read; ///< Its address changes as the search moves.
+  Value sought;
+  Read read; ///< Of `sought`. Its address changes as the search moves.
   NodeId root;
   Edge missing;
   Value lastObstacle;

@@ -19,7 +19,7 @@ constexpr unsigned MaxBlocksPassed = 16, MaxMoves = 4;
 constexpr unsigned MaxTwinDistance = 16;
 /// How many instructions are copied to compute the address on an edge.
 constexpr int MaxAddressCopies = 8;
-/// How many uses are followed to find the loads whose addresses are computed from a load.
+/// How many uses are followed to find the accesses whose addresses are computed from a load.
 constexpr int MaxAddressUses = 256;
 
 /// What may happen between the start of a block and a load below it.
@@ -40,8 +40,9 @@ public:
 
 private:
   Value eliminate(Value load);
-  SmallVector<Value, 8> loadsAddressedBy(Value load) const;
+  SmallVector<Value, 8> accessesAddressedBy(Value load) const;
   void remove(Value load, bool byPre, llvm::function_ref<void()> replace);
+  void simplifyAll(SmallVectorImpl<Value> &pending);
   Value findTwin(Value load, Edge e);
   Value copyToEdge(Value load, Edge e, Value twin);
   Anticipation anticipation(Value load, Block merge);
@@ -73,7 +74,8 @@ void LoadEliminator::run() {
   for (const auto &[edge, instructions] : waiting) {
     Value jump = fn.terminator(fn.splitEdge(edge));
     for (Value inst : instructions)
-      fn.moveBefore(inst, jump);
+      if (fn.isInstruction(inst))
+        fn.moveBefore(inst, jump);
   }
   for (Value v : perhapsDead)
     eraseIfDead(fn, v);
@@ -111,11 +113,33 @@ void LoadEliminator::remove(Value load, bool byPre, llvm::function_ref<void()> r
     return byPre ? "load eliminated by PRE"
                  : "load of type " + toString(fn.types(), fn.type(load)) + " eliminated";
   });
-  SmallVector<Value, 8> dependents = loadsAddressedBy(load);
+  SmallVector<Value, 8> dependents = accessesAddressedBy(load);
   perhapsDead.push_back(fn.operand(load, 0));
+  SmallVector<Value, 8> users;
+  for (Use use : fn.uses(load))
+    users.push_back(use.user);
   replace();
+  simplifyAll(users);
   for (Value dependent : dependents)
     index.add(dependent);
+}
+
+/// Simplifies the users of a load that has gone, since later addresses may be computed from them.
+void LoadEliminator::simplifyAll(SmallVectorImpl<Value> &pending) {
+  while (!pending.empty()) {
+    Value inst = pending.pop_back_val();
+    if (!isPure(fn.op(inst)))
+      continue;
+    SmallVector<Value, 3> operands(fn.operands(inst));
+    Value simpler = simplify(fn, fn.operation(inst), operands);
+    if (!simpler)
+      continue;
+    for (Use use : fn.uses(inst))
+      pending.push_back(use.user);
+    llvm::append_range(perhapsDead, operands);
+    fn.replaceAndErase(inst, simpler);
+    index.noteReplacement(inst, simpler);
+  }
 }
 
 /// A load like the one that the edge lacks, at the start of the other side of the branch. One load before the
@@ -139,21 +163,21 @@ Value LoadEliminator::findTwin(Value load, Edge e) {
   return {};
 }
 
-SmallVector<Value, 8> LoadEliminator::loadsAddressedBy(Value load) const {
-  SmallVector<Value, 8> loads, pending = {load};
+SmallVector<Value, 8> LoadEliminator::accessesAddressedBy(Value load) const {
+  SmallVector<Value, 8> accesses, pending = {load};
   for (int budget = MaxAddressUses; !pending.empty();) {
     for (Use use : fn.uses(pending.pop_back_val())) {
       if (--budget < 0)
-        return loads;
+        return accesses;
       Op op = fn.op(use.user);
-      if (op == Op::Load && index.contains(use.user))
-        loads.push_back(use.user);
+      if ((op == Op::Load || op == Op::Store) && use.index == 0 && index.contains(use.user))
+        accesses.push_back(use.user);
       else if (op == Op::PtrAdd || op == Op::SExt || op == Op::ZExt ||
                (isBinary(op) && fn.isConstant(fn.operand(use.user, 1))))
         pending.push_back(use.user);
     }
   }
-  return loads;
+  return accesses;
 }
 
 /// The first instruction of the block after which the next may not run, or else its terminator.

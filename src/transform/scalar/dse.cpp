@@ -2,6 +2,7 @@
 
 #include "ir/address.h"
 #include "ir/effects.h"
+#include "target/library.h"
 #include "transform/gvn/forward.h"
 #include "transform/utils/replace.h"
 
@@ -213,9 +214,7 @@ bool DeadStoreEliminator::endsLifetime(Value inst, Repetition repetition) const 
     return false;
   if (isLifetimeMarker(fn.op(inst)))
     return fn.operand(inst, 0) == object;
-  if (!isCall(fn.op(inst)) || fn.callArguments(inst).empty() || fn.operand(inst, 0) != object)
-    return false;
-  return callAttrs(fn, inst).has(Attr::Frees) && argumentFacts(fn, inst, 0).has(Fact::AllocatedPointer);
+  return isCall(fn.op(inst)) && fn.operand(inst, 0) == object && freedPointer(fn, inst) == object;
 }
 
 Parts DeadStoreEliminator::readBy(Value inst, Repetition repetition) {

@@ -15,6 +15,24 @@ void intersectFlags(Function &fn, Value kept, Value duplicate) {
   fn.setFlags(kept, comparable ? ours.flags & theirs.flags : Flags());
 }
 
+/// Whether the use would only load bytes of the global that the constant `address` points into. No pointer
+/// into another object can reach those.
+bool onlyLoadsInside(const Function &fn, Use use, Value address) {
+  GlobalAddress inside = fn.operation(address).globalAddress();
+  const Global &global = fn.module().globals[inside.global];
+  int64_t offset = inside.offset;
+  Value load = use.user;
+  if (fn.is(load, Op::PtrAdd) && fn.hasOneUse(load) && fn.operation(load).scale() <= INT32_MAX) {
+    std::optional<int64_t> index = fn.smallInt(fn.operand(load, 1));
+    if (!index || *index < 0 || *index > INT32_MAX)
+      return false;
+    offset += *index * static_cast<int64_t>(fn.operation(load).scale());
+    load = fn.firstUser(load);
+  }
+  return fn.is(load, Op::Load) && global.hasKnownContents && inside.offset >= 0 &&
+         llvm::SaturatingAdd<uint64_t>(offset, fn.types().size(fn.type(load))) <= global.size;
+}
+
 } // namespace
 
 void weakenToMatch(Function &fn, Value kept, Value duplicate) {
@@ -83,7 +101,8 @@ bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use) {
     return true;
   if (fn.is(use.user, Op::ICmp) || fn.is(use.user, Op::PtrToAddr))
     return true;
-  return underlyingObject(fn, from) == underlyingObject(fn, to);
+  return underlyingObject(fn, from) == underlyingObject(fn, to) ||
+         (fn.is(to, Op::Global) && onlyLoadsInside(fn, use, to));
 }
 
 bool eraseIfDead(Function &fn, Value v) {
