@@ -62,9 +62,11 @@ bool mustAgreeForInlining(Attribute attribute) {
 SmallVector<StringRef> featuresOfCpu(const llvm::Triple &triple, StringRef cpu) {
   if (triple.isAArch64())
     return {"fp-armv8", "neon"};
-  if (cpu.empty() && triple.isArch64Bit())
-    cpu = "x86-64";
   SmallVector<StringRef> features;
+  if (triple.getArch() == llvm::Triple::x86_64) {
+    features.push_back("sse2"); // The ABI demands it, though not every CPU's list has it.
+    cpu = cpu.empty() ? "x86-64" : cpu;
+  }
   if (triple.isX86() && llvm::X86::parseArchX86(cpu) != llvm::X86::CK_None)
     llvm::X86::getFeaturesForCPU(cpu, features);
   return features;
