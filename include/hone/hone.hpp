@@ -6,14 +6,20 @@
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class Function;
 class Module;
-}
+} // namespace llvm
 
 namespace hone {
 
 /// Optimizes a valid module in place. The result does not depend on the number of threads. Remarks go to the
 /// module's `LLVMContext`. After an error the module is still valid, and means what it did.
-llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options = {});
+///
+/// For a module that was read lazily, `loadBody` is called to materialize each function in its turn. Its body
+/// is freed once hone has its own copy, which saves time and memory, but an error then leaves the module
+/// unusable.
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options = {},
+                     llvm::function_ref<void(llvm::Function &)> loadBody = {});
 
 /// Checks the options, and returns their pipeline with every level, adaptor and parameter spelled out.
 llvm::Expected<std::string> expandPipeline(const OptimizeOptions &options);

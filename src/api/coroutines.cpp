@@ -22,8 +22,9 @@ template <typename... Analyses, typename Manager> static void registerAnalyses(M
 }
 
 bool hone::hasCoroutines(const Module &module) {
-  return any_of(module, [](const Function &fn) {
-    return fn.isIntrinsic() && fn.getName().starts_with("llvm.coro.") && !fn.use_empty();
+  return any_of(module, [&](const Function &fn) {
+    return fn.isIntrinsic() && fn.getName().starts_with("llvm.coro.") &&
+           (!module.isMaterialized() || !fn.use_empty());
   });
 }
 

@@ -34,7 +34,7 @@ void emit(const Remark &remark, const Bridge &bridge) {
 }
 
 llvm::Error transform(llvm::Module &module, const Step &pipeline, const OptimizeOptions &options,
-                      Report &report) {
+                      BodyLoader loadBody, Report &report) {
   llvm::LLVMContext &llvmContext = module.getContext();
   Context context;
   context.wantsStatistics = options.statistics;
@@ -42,7 +42,7 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
       llvmContext.getLLVMRemarkStreamer() || llvmContext.getDiagHandlerPtr()->isAnyRemarkEnabled();
 
   std::optional<Bridge> bridge;
-  report.time("(import)", [&] { bridge.emplace(module, context); });
+  report.time("(import)", [&] { bridge.emplace(module, context, loadBody); });
   if (llvm::Error error = runPipeline(pipeline, bridge->module(), options, std::move(context), report))
     return error;
   // Before export, which deletes functions that remarks speak of.
@@ -54,16 +54,19 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
 
 } // namespace
 
-llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options) {
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options, BodyLoader loadBody) {
   llvm::Expected<Step> pipeline = parsePipeline(options);
   if (!pipeline)
     return pipeline.takeError();
 
   Report report;
-  if (!options.pipeline.empty() && hasCoroutines(module))
+  if (!options.pipeline.empty() && hasCoroutines(module)) {
+    if (loadBody)
+      llvm::for_each(module, std::exchange(loadBody, {}));
     report.time("(coroutines)", [&] { lowerCoroutines(module); });
-  if (!pipeline->steps.empty() || options.forceRoundTrip)
-    if (llvm::Error error = transform(module, *pipeline, options, report))
+  }
+  if (!pipeline->steps.empty() || loadBody || options.forceRoundTrip)
+    if (llvm::Error error = transform(module, *pipeline, options, loadBody, report))
       return error;
   if (options.statistics)
     report.printCounts(logStream(options));

@@ -5,8 +5,25 @@
 
 namespace hone {
 
-Bridge::Bridge(llvm::Module &source, Context &context) : originals(std::make_unique<Originals>(source)) {
-  Importer(imported, *originals).importModule(context);
+void emptyBody(llvm::Function &function) {
+  for (llvm::BasicBlock &block : function) {
+    for (llvm::Instruction &inst : block) {
+      inst.dropAllReferences();
+      if (inst.DebugMarker)
+        inst.DebugMarker->eraseFromParent();
+    }
+  }
+  for (llvm::BasicBlock &block : llvm::make_early_inc_range(function)) {
+    if (block.hasAddressTaken() || block.isEntryBlock())
+      block.erase(block.begin(), block.end());
+    else
+      block.eraseFromParent();
+  }
+}
+
+Bridge::Bridge(llvm::Module &source, Context &context, BodyLoader loadBody)
+    : originals(std::make_unique<Originals>(source)) {
+  Importer(imported, *originals).importModule(context, loadBody);
 }
 
 Bridge::~Bridge() = default;

@@ -5,6 +5,7 @@
 
 namespace llvm {
 class DILocation;
+class Function;
 class GlobalValue;
 class Module;
 } // namespace llvm
@@ -13,10 +14,14 @@ namespace hone {
 
 struct Originals;
 
+/// Materializes a function of a module that is read lazily.
+using BodyLoader = llvm::function_ref<void(llvm::Function &)>;
+
 class Bridge {
 public:
   /// Imports a valid module. A function that hone cannot model gets no body, and is reported to `context`.
-  Bridge(llvm::Module &source, Context &context);
+  /// With `loadBody`, each body is loaded, imported and freed in one go, while it is in the cache.
+  Bridge(llvm::Module &source, Context &context, BodyLoader loadBody = {});
   ~Bridge();
 
   Module &module() { return imported; }

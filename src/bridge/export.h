@@ -19,7 +19,7 @@ public:
   llvm::Function *intrinsic(Op op, llvm::Type *result, ArrayRef<llvm::Value *> arguments);
 
   // export_function.cpp
-  /// Builds the body into a function that has only its address-taken blocks left, empty.
+  /// Builds the body into a function that `emptyBody` has emptied.
   void exportBody(Function &fn, llvm::Function &target);
 
   Module &module;

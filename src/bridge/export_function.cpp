@@ -90,8 +90,9 @@ private:
 
   /// The address-taken blocks that are left over can no longer be reached, but keep their addresses.
   void addBlocks() {
-    llvm::BasicBlock *leftOver = target.empty() ? nullptr : &target.front();
-    for (Block b : fn.blocks()) {
+    llvm::BasicBlock *leftOver = target.front().getNextNode();
+    blocks[fn.entry().index] = &target.front();
+    for (Block b : fn.blocks().drop_front()) {
       llvm::BasicBlock *&made = blocks[b.index] = originals.labels[fn.label(b)];
       if (!made)
         made = llvm::BasicBlock::Create(context, fn.module().names[fn.name(b)], &target, leftOver);

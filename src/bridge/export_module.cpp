@@ -10,24 +10,6 @@ using llvm::dyn_cast;
 
 namespace {
 
-/// Deletes all instructions, and all blocks but those whose address is taken: deleting one of those would
-/// turn its `blockaddress` into a junk constant.
-void emptyBody(llvm::Function &function) {
-  for (llvm::BasicBlock &block : function) {
-    for (llvm::Instruction &inst : block) {
-      inst.dropAllReferences();
-      if (inst.DebugMarker)
-        inst.DebugMarker->eraseFromParent();
-    }
-  }
-  for (llvm::BasicBlock &block : llvm::make_early_inc_range(function)) {
-    if (block.hasAddressTaken())
-      block.erase(block.begin(), block.end());
-    else
-      block.eraseFromParent();
-  }
-}
-
 void dropDefinition(llvm::GlobalValue &global) {
   if (auto *function = dyn_cast<llvm::Function>(&global))
     function->deleteBody();

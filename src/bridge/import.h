@@ -2,8 +2,8 @@
 // Each LLVM type, attribute set and metadata node is decoded once.
 #pragma once
 
+#include "bridge/bridge.h"
 #include "bridge/originals.h"
-#include "ir/context.h"
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -17,7 +17,7 @@ public:
       : module(module), originals(originals), layout(originals.module.getDataLayout()) {}
 
   // import_module.cpp
-  void importModule(Context &context);
+  void importModule(Context &context, BodyLoader loadBody);
   Type type(llvm::Type *source);
   /// A type whose size is the room that `source` takes in memory, padding included.
   Type storageType(llvm::Type *source);

@@ -30,7 +30,7 @@ Linkage decodeLinkage(const llvm::GlobalValue &source) {
 
 } // namespace
 
-void Importer::importModule(Context &context) {
+void Importer::importModule(Context &context, BodyLoader loadBody) {
   llvm::Module &source = originals.module;
   module.triple = source.getTargetTriple();
   originals.implicitExtension = module.names.add("index");
@@ -57,11 +57,18 @@ void Importer::importModule(Context &context) {
   for (llvm::Function &function : source) {
     if (function.isDeclaration())
       continue;
+    if (loadBody)
+      loadBody(function);
     GlobalId id = global(&function);
     StringRef obstacle = importBody(function, id);
     context.count(obstacle.empty() ? "import.functions" : "import.functions-left-out");
-    if (obstacle.empty())
+    if (obstacle.empty()) {
+      if (loadBody && !function.hasOptNone()) {
+        emptyBody(function);
+        module.globals[id].body->markChanged();
+      }
       continue;
+    }
     for (const llvm::Instruction &inst : llvm::instructions(function))
       for (const llvm::Value *operand : inst.operands())
         collectReferences(operand, module.globals[id].references);

@@ -58,4 +58,8 @@ struct Originals {
   NameId implicitExtension;
 };
 
+/// Deletes all instructions, and all blocks but the entry and those whose address is taken: deleting one of
+/// those would turn its `blockaddress` into a junk constant.
+void emptyBody(llvm::Function &function);
+
 } // namespace hone

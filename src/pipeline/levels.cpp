@@ -37,7 +37,7 @@ std::string levelPipeline(OptLevel level) {
 
   // The costlier passes run once, on all that was inlined.
   std::string bottomUp = "tailcallelim<no-mark-calls>,loop(" + loops +
-                         "),gvn,walk,jump-threading,memcpyopt,dead-allocations,dead-scopes,adce," + tidy +
+                         "),gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy +
                          ">,function-attrs,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.

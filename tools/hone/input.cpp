@@ -7,10 +7,14 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Pass.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -49,13 +53,36 @@ const char *adviceFor(MemoryBufferRef file) {
   return nullptr;
 }
 
+Error unreadable(StringRef name, Error cause) {
+  return createStringError(name + ": cannot read the bitcode: " + toString(std::move(cause)));
+}
+
+[[noreturn]] void giveUp(const Twine &message) {
+  WithColor::error(errs(), "hone") << message << '\n';
+  sys::RunInterruptHandlers(); // Removes the unfinished output.
+  sys::Process::Exit(EXIT_FAILURE, /*NoCleanup=*/true);
+}
+
+/// Whether the pipeline rewrites nearly every function anyway, and the bitcode needs no upgrade.
+bool paysToReadLazily(MemoryBufferRef file, const Arguments &arguments) {
+  StringRef pipeline = arguments.options.pipeline;
+  if (!pipeline.starts_with("default<") || pipeline.starts_with("default<O0>"))
+    return false;
+  std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(file));
+  return producer && StringRef(*producer).starts_with("LLVM22.1");
+}
+
 ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContext &context) {
   StringRef name = file.getBufferIdentifier(), contents = file.getBuffer();
   auto layout = [&](StringRef triple, StringRef given) { return inferLayout(arguments, triple, given); };
   if (identify_magic(contents) == file_magic::bitcode) {
-    ModuleOrError module = parseBitcodeFile(file, context, ParserCallbacks(layout));
+    ModuleOrError module = getLazyBitcodeModule(file, context, false, false, ParserCallbacks(layout));
     if (!module)
-      return createStringError(name + ": cannot read the bitcode: " + toString(module.takeError()));
+      return unreadable(name, module.takeError());
+    // Debug information can only be checked, and stripped, as a whole.
+    if (!paysToReadLazily(file, arguments) || (*module)->getNamedMetadata("llvm.dbg.cu"))
+      if (Error error = (*module)->materializeAll())
+        return unreadable(name, std::move(error));
     return module;
   }
 
@@ -119,22 +146,56 @@ void applyTarget(Module &module, const Arguments &arguments) {
 
 } // namespace
 
-ModuleOrError readInput(const Arguments &arguments, LLVMContext &context) {
+Input::Input() = default;
+Input::~Input() = default;
+
+Error Input::read(const Arguments &arguments, LLVMContext &context) {
   if (!arguments.triple.empty() &&
       Triple(Triple::normalize(arguments.triple)).getArch() == Triple::UnknownArch)
     return createStringError("unknown architecture in '-mtriple=" + arguments.triple + "'");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFileOrSTDIN(arguments.input);
-  if (!file)
-    return createStringError("cannot read '" + arguments.input + "': " + file.getError().message());
+  ErrorOr<std::unique_ptr<MemoryBuffer>> opened = MemoryBuffer::getFileOrSTDIN(arguments.input);
+  if (!opened)
+    return createStringError("cannot read '" + arguments.input + "': " + opened.getError().message());
+  file = std::move(*opened);
 
   keepReadersFromVerifying();
-  ModuleOrError module = parse(**file, arguments, context);
-  if (!module)
-    return module;
-  applyTarget(**module, arguments);
-  if (Error error = check(**module, arguments))
-    return error;
-  return module;
+  ModuleOrError parsed = parse(*file, arguments, context);
+  if (!parsed)
+    return parsed.takeError();
+  contents = parsed->release(); // The process ends soon, and freeing a module piece by piece takes long.
+  applyTarget(*contents, arguments);
+  if (isLazy() && !arguments.disableVerify) {
+    verifier.reset(createVerifierPass());
+    verifier->doInitialization(*contents);
+  }
+  return check(*contents, arguments);
+}
+
+bool Input::isLazy() const { return !contents->isMaterialized(); }
+
+void Input::loadBody(llvm::Function &fn) {
+  if (Error error = fn.materialize())
+    giveUp(toString(unreadable(contents->getModuleIdentifier(), std::move(error))));
+  if (fn.getSubprogram()) // It belongs to no compile unit.
+    stripDebugInfo(fn);
+  if (!verifier)
+    return;
+  // Unlike `verifyFunction`, the pass remembers the metadata that it has checked. It prints what is wrong,
+  // and tells its caller only by a fatal error.
+  ScopedFatalErrorHandler handler(
+      [](void *broken, const char *, bool) {
+        const auto &fn = *static_cast<llvm::Function *>(broken);
+        giveUp(fn.getParent()->getModuleIdentifier() + ": function '" + fn.getName() +
+               "' is not valid, as shown above");
+      },
+      &fn);
+  verifier->runOnFunction(fn);
+}
+
+Error Input::finishReading() {
+  if (Error error = contents->materializeAll())
+    return unreadable(contents->getModuleIdentifier(), std::move(error));
+  return Error::success();
 }
 
 } // namespace hone

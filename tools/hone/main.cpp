@@ -41,10 +41,10 @@ Error optimizeFile(const Arguments &arguments) {
   // The process ends soon, and freeing a module piece by piece takes long.
   auto *context = new LLVMContext;
   BuryPointer(context);
-  Expected<std::unique_ptr<Module>> input = readInput(arguments, *context);
-  if (!input)
-    return input.takeError();
-  Module &module = *input->release();
+  Input input;
+  if (Error error = input.read(arguments, *context))
+    return error;
+  Module &module = input.module();
 
   OutputFile output;
   if (!arguments.disableOutput) {
@@ -54,8 +54,14 @@ Error optimizeFile(const Arguments &arguments) {
       return createStringError("bitcode would garble the terminal; use -S for text, or -o FILE");
     output.stream().SetBufferSize(OutputBufferBytes);
   }
-  if (Error error =
-          withRemarks(arguments.remarks, *context, [&] { return optimize(module, arguments.options); }))
+  auto loadBody = [&](llvm::Function &fn) { input.loadBody(fn); };
+  auto run = [&] {
+    return input.isLazy() ? optimize(module, arguments.options, loadBody)
+                          : optimize(module, arguments.options);
+  };
+  if (Error error = withRemarks(arguments.remarks, *context, run))
+    return error;
+  if (Error error = input.finishReading())
     return error;
   if (arguments.options.verifyEach || (HasAssertions && !arguments.disableVerify))
     if (Error error = verifyOutput(module))
