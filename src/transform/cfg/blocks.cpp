@@ -10,6 +10,8 @@ namespace {
 
 /// How many operands the phis of a successor may gain from the bypassing of one block.
 constexpr size_t MaxNewPhiOperands = 1000;
+/// How many blocks in a row are merged last to first.
+constexpr uint32_t MaxBackwardMerges = 16;
 /// Bounds the product of incoming edges and cases, for a switch that is to be decided for each edge.
 constexpr size_t MaxCaseLookups = 1 << 16;
 
@@ -85,6 +87,15 @@ bool CfgSimplifier::absorbSuccessor(Block b) {
   Block next = fn.successor(b, 0);
   if (next == b || !isExtension(next))
     return false;
+  // Merging takes time for `next`, so a long chain must not grow from its end. The next round starts at its
+  // top.
+  uint32_t below = scratch.states.get(next).absorbed;
+  if (below > scratch.states.get(b).absorbed + MaxBackwardMerges) {
+    scratch.postponed.push_back(b);
+    needsAnotherRound = true;
+    return false;
+  }
+  scratch.states[b].absorbed += below + 1;
   foldPhis(next);
   fn.mergeIntoPredecessor(next);
   return applied("simplifycfg.blocks-merged");

@@ -12,7 +12,7 @@ namespace hone {
 
 namespace {
 
-constexpr unsigned MaxSweeps = 2;
+constexpr unsigned MaxSweeps = 1;
 /// The most blocks that are copied for one path.
 constexpr unsigned MaxPathLength = 4;
 /// How many paths of more than one edge are tried for one test.
@@ -59,6 +59,7 @@ private:
   struct Place {
     uint32_t rank = 0;
     bool isHeader = false;
+    bool isAltered = false; ///< Its incoming edges have changed since.
   };
   struct Scratch {
     SmallVector<Block, 0> order;
@@ -76,18 +77,44 @@ private:
   }
 
   void visit(Block b) {
-    if (fn.incoming(b).empty())
+    if (fn.incoming(b).empty()) {
+      noteAlteredSuccessors(b);
       return fn.eraseBlock(b);
+    }
     if (Block above = fn.onlyPredecessor(b); above && fn.is(fn.terminator(above), Op::Jump) && !fn.label(b)) {
       fn.mergeIntoPredecessor(b);
+      scratch.places[above].isAltered = true;
       b = above;
     }
     if (!endsInTest(b) || foldTerminator(fn, b) || b == fn.entry() || isHeader(b) ||
-        fn.incoming(b).size() * fn.outgoing(b).size() > MaxEdgePairs)
+        fn.incoming(b).size() * fn.outgoing(b).size() > MaxEdgePairs || !isPromising(b))
       return;
     longPathsLeft = MaxLongPaths;
     for (bool again = true; again && fn.isLive(b) && endsInTest(b);)
       again = threadShortPaths(b) || threadLongPath(b);
+  }
+
+  /// Whether the test can be reached from a join through blocks that are small enough to copy. What dominates
+  /// a test is the business of the walk, which has seen it unless it came about in this sweep.
+  bool isPromising(Block b) const {
+    unsigned cost = 0;
+    Block at = b;
+    for (unsigned length = 1; length <= MaxPathLength && at && !isHeader(at); ++length) {
+      if (scratch.places.get(at).isAltered || fn.incoming(b).size() > 1)
+        return true;
+      if (fn.incoming(at).size() > 1) {
+        for (Block copied = b; cost <= threshold && copied; copied = fn.onlyPredecessor(copied))
+          cost += costOfCopy(copied, copied != b).value_or(threshold + 1);
+        return cost <= threshold;
+      }
+      at = fn.onlyPredecessor(at);
+    }
+    return false;
+  }
+
+  void noteAlteredSuccessors(Block b) {
+    for (Edge e : fn.outgoing(b))
+      scratch.places[fn.target(e)].isAltered = true;
   }
 
   /// Threads the incoming edges that decide the test by themselves, and notes those that a longer path may.
@@ -246,6 +273,7 @@ private:
 
   void foldTest(Edge exit) {
     Value condition = fn.operand(fn.terminator(fn.source(exit)), 0);
+    noteAlteredSuccessors(fn.source(exit));
     fn.foldToJump(exit);
     eraseIfDead(fn, condition);
     context.count("jump-threading.tests-folded");
@@ -270,6 +298,7 @@ private:
     clone.clone(b, /*fold=*/true);
     Block copy = clone[b];
     scratch.places[copy] = scratch.places.get(b);
+    scratch.places[b].isAltered = true;
     Edge onward = clone[out];
     if (!keepsTest)
       fn.foldToJump(onward);

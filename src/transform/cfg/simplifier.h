@@ -24,10 +24,11 @@ private:
   struct BlockState {
     bool isPending = false;
     bool isHeader = false; ///< The target of a back edge when the round began.
+    uint32_t absorbed = 0; ///< How many blocks were merged into it in this round.
   };
   struct Scratch {
     SideTable<Block, BlockState> states;
-    SmallVector<Block, 0> order, stack, touched;
+    SmallVector<Block, 0> order, stack, touched, postponed;
   };
 
   // simplify_cfg.cpp

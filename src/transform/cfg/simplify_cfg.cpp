@@ -14,6 +14,7 @@ constexpr unsigned MaxEdgesToRevisit = 16;
 
 void CfgSimplifier::run() {
   scratch.touched.clear();
+  scratch.postponed.clear();
   scratch.states.reset(fn.blockLimit());
   scratch.order.assign(fn.blocks());
   for (Block b : scratch.order) {
@@ -47,9 +48,12 @@ void CfgSimplifier::removeDeadCycles() {
 
 void CfgSimplifier::startRound() {
   scratch.order.assign(fn.blocks());
+  while (!scratch.postponed.empty())
+    scratch.states[scratch.postponed.pop_back_val()].isPending = true;
   bool hasCycles = fn.hasCycles();
   for (Block b : scratch.order) {
     BlockState &state = scratch.states[b];
+    state.absorbed = 0;
     bool wasHeader = state.isHeader;
     state.isHeader = hasCycles && llvm::any_of(fn.incoming(b), [&](Edge e) { return fn.isBackEdge(e); });
     if (state.isHeader)
