@@ -212,7 +212,7 @@ bool hasSmallAddresses(const Function &fn, Type pointer) {
 
 Value foldPtrAdd(Function &fn, const Operation &operation, Term base, Term index) {
   std::optional<int64_t> count = fn.smallInt(index);
-  if (!count || !operation.type.isPointer())
+  if (!count)
     return {};
   uint64_t bytes = *count * operation.scale();
   if (base.is(Op::Address) && hasSmallAddresses(fn, operation.type))

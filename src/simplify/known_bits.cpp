@@ -391,6 +391,8 @@ bool poisonImplies(const Function &fn, Value cause, Value effect) {
 
 bool makesPoisonWithoutFlags(const Function &fn, Value inst) {
   Term v(fn, inst);
+  if (fn.notes(inst).facts.range)
+    return true;
   switch (v.op()) {
   case Op::Shl:
   case Op::LShr:
@@ -416,6 +418,12 @@ bool makesPoisonWithoutFlags(const Function &fn, Value inst) {
 }
 
 ConstantRange arithmeticRange(Op op, Flags flags, const ConstantRange &a, const ConstantRange &b) {
+  // Most sums do not come near a signed overflow, and then `nsw` tells nothing that is worth its cost.
+  if (op == Op::Add)
+    if (ConstantRange sum = a.add(b);
+        !flags.hasAny(NoWrapFlags) ||
+        (!sum.isSignWrappedSet() && !sum.isFullSet() && !flags.has(Flag::NoUnsignedWrap)))
+      return sum;
   // The encoding that `ConstantRange` takes.
   unsigned noWrapKind = (flags.has(Flag::NoUnsignedWrap) ? 1 : 0) | (flags.has(Flag::NoSignedWrap) ? 2 : 0);
   if (op == Op::Mul)

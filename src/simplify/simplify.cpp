@@ -81,13 +81,11 @@ Value Simplifier::cast(Term a) {
 }
 
 Value Simplifier::ptrAdd(Term base, Term index) {
-  if (base.type() != type)
-    return {};
+
   if (index.isZero() || operation.scale() == 0)
     return base;
   // (p + C) - C → p
-  if (index.isInt() && base.isByInt(Op::PtrAdd) && base[0].type() == type && base[1].type() == index.type() &&
-      index.type() == fn.types().indexType(type) &&
+  if (index.isInt() && base.isByInt(Op::PtrAdd) &&
       (index.bits() * operation.scale() + base.rightBits() * base.operation().scale()).isZero())
     return base[0];
   return {};
@@ -224,6 +222,11 @@ Value Simplifier::run(ArrayRef<Value> operands) {
 }
 
 Value simplify(Function &fn, const Operation &operation, ArrayRef<Value> operands, Trust trust) {
+  // The commonest pure instruction by far is the address of a member.
+  if (operation.op == Op::PtrAdd && operation.scale() != 0 &&
+      (fn.is(operands[0], Op::Load) || fn.is(operands[0], Op::Argument)) &&
+      fn.smallInt(operands[1]).value_or(0) != 0)
+    return {};
   return Simplifier(fn, operation, trust).run(operands);
 }
 

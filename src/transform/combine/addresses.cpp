@@ -13,8 +13,14 @@ bool isUsableScale(uint64_t scale, unsigned indexWidth) {
 
 Flags withoutSignedPromises(Flags flags) { return flags.without(InBoundsFlags); }
 
-} // namespace
+/// `base + index * scale`.
+struct Displacement {
+  Term base, index;
+  uint64_t scale = 1;
+  Flags flags;
+};
 
+/// Two addresses as displacements from one base by one scale, if they can be written so.
 std::optional<std::pair<Displacement, Displacement>> fromCommonBase(Function &fn, Term a, Term b) {
   auto stepOf = [](Term p) { return Displacement{p[0], p[1], p.operation().scale(), p.flags()}; };
   auto itself = [&](Term p) {
@@ -48,6 +54,8 @@ std::optional<std::pair<Displacement, Displacement>> fromCommonBase(Function &fn
   }
   return both;
 }
+
+} // namespace
 
 /// address (p + i * s) - address (p + j * s) → (i - j) * s
 Value Combiner::pointerDifference(Term a, Term b) {

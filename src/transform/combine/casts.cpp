@@ -70,7 +70,7 @@ Value Combiner::unextended(Term v, Op extension, Type narrow) {
   if (v.isInt()) {
     bool fits =
         extension == Op::ZExt ? v.bits().isIntN(narrow.width()) : v.bits().isSignedIntN(narrow.width());
-    return fits ? builder.resize(v, narrow) : Value();
+    return fits ? fn.constInt(narrow, v.bits().trunc(narrow.width())) : Value();
   }
   bool matches = v.is(extension) || (v.is(Op::ZExt) && v.has(Flag::NonNegative));
   return matches && v[0].type() == narrow ? v[0] : Value();
@@ -81,7 +81,7 @@ Value Combiner::narrowOperands(Term a, Term b) {
   Type narrow = a[0].type();
   if (!(a.once() || (!b.isConstant() && b.once())) || !mayNarrow(type, narrow))
     return {};
-  Value y = op == Op::And && a.is(Op::ZExt) && b.isInt() ? builder.resize(b, narrow)
+  Value y = op == Op::And && a.is(Op::ZExt) && b.isInt() ? fn.constInt(narrow, b.bits().trunc(narrow.width()))
                                                          : unextended(b, a.op(), narrow);
   return y ? builder.cast(a.op(), make(op, a[0], y, inst.flags()), type) : Value();
 }

@@ -16,6 +16,24 @@ template <typename Change> Value changeAndSweep(Function &fn, Value inst, Change
   return inst;
 }
 
+/// Recognizes in a few steps the commonest instructions for which there is no rule.
+bool isPlain(Term inst) {
+  switch (inst.op()) {
+  case Op::Jump:
+  case Op::Return:
+    return true;
+  case Op::Load:
+    return !inst.type().isAggregate();
+  case Op::Branch:
+    return !inst[0].is(Op::Xor);
+  case Op::PtrAdd:
+    return inst[1].isInt() && inst.operation().scale() == 1 &&
+           (inst[0].is(Op::Load) || inst[0].is(Op::Argument));
+  default:
+    return false;
+  }
+}
+
 } // namespace
 
 Value Combiner::edit(const Operation &operation, ArrayRef<Value> operands) {
@@ -107,6 +125,6 @@ Value Combiner::run() {
   }
 }
 
-Value combine(Function &fn, Value inst) { return Combiner(fn, inst).run(); }
+Value combine(Function &fn, Value inst) { return isPlain({fn, inst}) ? Value() : Combiner(fn, inst).run(); }
 
 } // namespace hone

@@ -23,16 +23,6 @@ struct Quotient {
   bool isSigned, isExact;
 };
 
-/// `base + index * scale`. Without an index it is `base` itself.
-struct Displacement {
-  Term base, index;
-  uint64_t scale = 1;
-  Flags flags;
-};
-/// Two addresses as displacements from one base by one scale, or nothing. Each has an index, which may be a
-/// new constant.
-std::optional<std::pair<Displacement, Displacement>> fromCommonBase(Function &fn, Term a, Term b);
-
 /// Whether `v` adds, as an `add` or as an `or disjoint`, and with which of `NoWrapFlags`.
 inline std::optional<Flags> additionFlags(Term v) {
   if (v.is(Op::Add))
@@ -123,6 +113,7 @@ private:
   Value foldIntoSelect(Term choice);
   Value foldIntoPhi(Term phi);
   Value phiOfAlike();
+  Value testOrderings(Term v);
 
   // addresses.cpp
   Value ptrAdd(Term base, Term index);

@@ -161,16 +161,11 @@ Value Combiner::compareWithConstant(IntPredicate p, Term a, const APInt &c) {
     if (a.has(Flag::NoSignedWrap))
       return icmp(p, a[0], c.sext(a[0].width()));
     return a.has(Flag::NoUnsignedWrap) && !isSigned(p) ? icmp(p, a[0], c.zext(a[0].width())) : Value();
-  case Op::SCmp: // (x <=> y) < 0 → x < y
-  case Op::UCmp: {
-    auto outcome = [&](int64_t result, Outcome meaning) {
-      return holds(p, APInt(a.width(), result, true), c) ? meaning : 0;
-    };
-    unsigned accepted = outcome(-1, Less) | outcome(0, Equal) | outcome(1, Greater);
-    if (accepted == 0 || accepted == AnyOutcome)
-      return constant(accepted != 0);
-    return icmp(predicateOf(accepted, a.is(Op::SCmp)), a[0], a[1]);
-  }
+  case Op::SCmp:
+  case Op::UCmp:
+  case Op::Select:
+  case Op::Phi:
+    return testOrderings(a);
   default:
     // max(x, C1) < C2 → x < C2, if C1 < C2
     if (isMinMax(a.op()) && a[1].isInt()) {

@@ -52,7 +52,7 @@ Value Combiner::store(Term address, Term value) {
   Access access = fn.access(inst);
   if (!access.isSimple())
     return {};
-  // store undef → nothing
+  // store undef → nothing. An exception: poison that was in memory stays there.
   if (fn.isUndefOrPoison(value))
     return erase();
   // store {a, b} → store a, store b
@@ -82,7 +82,7 @@ Value Combiner::memIntrinsic(Term to, Term source, Term size) {
   uint64_t bytes = size.isInt() ? size.bits().getLimitedValue() : 0;
   if (!llvm::isPowerOf2_64(bytes) || bytes > MaxStoreBytes)
     return {};
-  // A few bytes → a store, and a load unless they are known
+  // A few bytes → a store, and a load unless they are known. An exception: one poison byte spoils them all.
   Type word = Type::integer(8 * bytes);
   if (ArrayRef<Notes::Field> fields = fn.notes(inst).fields; fields.size() == 1 && fields[0].size == bytes)
     access.tbaa = fields[0].tbaa;

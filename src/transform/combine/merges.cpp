@@ -21,12 +21,58 @@ bool dependsOnlyOn(Term inst, Value variable) {
   return llvm::all_of(fn.operands(inst), [&](Value v) { return v == variable || fn.isConstant(v); });
 }
 
+/// Whether `v` is a choice among constants and three-way comparisons, which nothing else uses.
+bool isChoiceOfOrderings(Term v, unsigned depth = 0) {
+  constexpr unsigned MaxDepth = 3, MaxChoices = 4;
+  if (v.isInt() || !v.once())
+    return v.isInt();
+  if (v.is(Op::SCmp) || v.is(Op::UCmp))
+    return true;
+  const Function &fn = v.function();
+  if (depth == MaxDepth || !(v.is(Op::Select) || v.is(Op::Phi)) || fn.operandCount(v) > MaxChoices)
+    return false;
+  return llvm::all_of(fn.operands(v).drop_front(v.is(Op::Select)),
+                      [&](Value choice) { return isChoiceOfOrderings({fn, choice}, depth + 1); });
+}
+
+/// The outcomes for which `(x <=> y) p c` holds.
+unsigned acceptedOutcomes(IntPredicate p, const APInt &c) {
+  auto accepts = [&](int64_t result, Outcome outcome) {
+    return holds(p, APInt(c.getBitWidth(), result, true), c) ? outcome : 0;
+  };
+  return accepts(-1, Less) | accepts(0, Equal) | accepts(1, Greater);
+}
+
+/// Makes `test` on each of the choices, where that is made.
+Value testEachChoice(Function &fn, Term test, Term v) {
+  if (v.isInt())
+    return simplify(fn, test.operation(), {v, test[1]});
+  Builder builder(fn, test[0] == v ? test : v);
+  if (!v.is(Op::Select) && !v.is(Op::Phi)) {
+    unsigned accepted = acceptedOutcomes(test.predicate(), test.rightBits());
+    if (accepted == 0 || accepted == AnyOutcome)
+      return fn.constInt(test.type(), accepted != 0);
+    return builder.icmp(predicateOf(accepted, v.is(Op::SCmp)), v[0], v[1]);
+  }
+  SmallVector<Value, 4> results;
+  for (unsigned index = v.is(Op::Select); index < fn.operandCount(v); ++index)
+    results.push_back(testEachChoice(fn, test, v[index]));
+  return v.is(Op::Select) ? builder.select(v[0], results[0], results[1])
+                          : fn.addPhi(fn.block(v), test.type(), results);
+}
+
 } // namespace
+
+/// (x <=> y) < 0 → x < y;  (c ? x <=> y : z <=> w) < 0 → c ? x < y : z < w
+Value Combiner::testOrderings(Term v) {
+  return v.is(Op::SCmp) || v.is(Op::UCmp) || isChoiceOfOrderings(v) ? testEachChoice(fn, inst, v) : Value();
+}
 
 /// f(c ? C1 : C2) → c ? f(C1) : f(C2)
 Value Combiner::foldIntoSelect(Term choice) {
   bool isTest = op == Op::ICmp, takesApart = op == Op::ExtractValue;
-  if (!(choice.once() || isTest || takesApart) || (choice[0].type().isVector() && op == Op::BitCast) ||
+  if (!(choice.once() || isTest || takesApart) ||
+      (choice[0].type().isVector() && (op == Op::BitCast || !type.isVector())) ||
       !dependsOnlyOn(inst, choice))
     return {};
   if (!choice[1].isConstant() && !choice[2].isConstant() && !takesApart)

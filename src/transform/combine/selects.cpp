@@ -127,7 +127,10 @@ Value Combiner::selectOfAlike(Term condition, Term a, Term b) {
   // c ? f(x, z) : f(y, z) → f(c ? x : y, z)
   Op inner = a.op();
   if (!a.operation().sameWork(b.operation()) || !a.once() || !b.once() || isDivision(inner) ||
-      !(isBinary(inner) || a.isExtension() || inner == Op::PtrAdd) || (inner == Op::PtrAdd && a[0] != b[0]))
+      !(isBinary(inner) || a.isExtension() || inner == Op::PtrAdd))
+    return {};
+  // Two constant offsets stay apart, so that the members which they name can still go to registers.
+  if (inner == Op::PtrAdd && (a[0] != b[0] || (a[1].isInt() && b[1].isInt())))
     return {};
   SmallVector<Value, 2> operands(fn.operands(a));
   unsigned differing = operands.size() == 2 && a[0] == b[0];

@@ -142,3 +142,12 @@ define i1 @borrow(i32 %x, i32 %y) {
   %r = extractvalue {i32, i1} %both, 1
   ret i1 %r
 }
+
+; A vector condition cannot choose between two structs.
+; CHECK-LABEL: @overflow_of_lanes(
+; CHECK-NEXT: select <2 x i1> %c, <2 x i8>
+define {<2 x i8>, <2 x i1>} @overflow_of_lanes(<2 x i1> %c) {
+  %x = select <2 x i1> %c, <2 x i8> splat (i8 3), <2 x i8> splat (i8 100)
+  %r = call {<2 x i8>, <2 x i1>} @llvm.smul.with.overflow(<2 x i8> %x, <2 x i8> splat (i8 5))
+  ret {<2 x i8>, <2 x i1>} %r
+}

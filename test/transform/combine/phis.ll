@@ -101,3 +101,21 @@ loop:
 exit:
   ret i64 %r
 }
+
+; CHECK-LABEL: @lexicographic(
+; CHECK: [[FIRST:%.+]] = icmp slt i32 %x, %y
+; CHECK: [[SECOND:%.+]] = icmp ult i32 %y, %x
+; CHECK: phi i1 [ [[FIRST]], %entry ], [ [[SECOND]], %tie ]
+; CHECK-NEXT: ret
+define i1 @lexicographic(i1 %c, i32 %x, i32 %y) {
+entry:
+  %first = call i8 @llvm.scmp.i8(i32 %x, i32 %y)
+  br i1 %c, label %tie, label %join
+tie:
+  %second = call i8 @llvm.ucmp.i8(i32 %y, i32 %x)
+  br label %join
+join:
+  %order = phi i8 [ %first, %entry ], [ %second, %tie ]
+  %r = icmp slt i8 %order, 0
+  ret i1 %r
+}
