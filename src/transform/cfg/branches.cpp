@@ -34,7 +34,8 @@ std::optional<unsigned> costOfBody(const Function &fn, Block b, unsigned budget,
   for (Value inst = fn.first(b); inst != fn.terminator(b); inst = fn.next(inst)) {
     if (inst == exempt)
       continue;
-    if (++length > MaxArmLength || !canSpeculate(fn, inst) || (cost += speculationCost(fn, inst)) > budget)
+    if (++length > MaxArmLength || !canSpeculateWithBlock(fn, inst) ||
+        (cost += speculationCost(fn, inst)) > budget)
       return std::nullopt;
   }
   return cost;

@@ -12,7 +12,6 @@ namespace hone {
 
 namespace {
 
-constexpr unsigned MaxSweeps = 1;
 /// The most blocks that are copied for one path.
 constexpr unsigned MaxPathLength = 4;
 /// How many paths of more than one edge are tried for one test.
@@ -25,7 +24,7 @@ constexpr unsigned CallCost = 3, MinSizeThreshold = 2;
 /// A function may grow by its own size and this much.
 constexpr unsigned BaseGrowth = 64;
 /// How many blocks the repair of SSA form may be expected to search: for each instruction, and to start with.
-constexpr int64_t RepairStepsPerInstruction = 16, BaseRepairSteps = 4096;
+constexpr int64_t RepairStepsPerInstruction = 4, BaseRepairSteps = 1 << 14;
 
 /// Consecutive edges from the last to the first.
 using Path = SmallVector<Edge, MaxPathLength>;
@@ -37,21 +36,19 @@ public:
         growthLeft(BaseGrowth + fn.instructionCount()),
         repairStepsLeft(BaseRepairSteps + RepairStepsPerInstruction * fn.instructionCount()) {}
 
-  /// Returns whether it threaded any edge.
-  bool sweep() {
+  /// One sweep is enough, since what a thread makes decidable lies further on in reverse post-order.
+  void run() {
     scratch.order.assign(fn.blocks());
     scratch.places.reset(fn.blockLimit());
     for (Block b : scratch.order)
       scratch.places[b] = {fn.orderIndex(b), fn.hasCycles() && llvm::any_of(fn.incoming(b), [&](Edge e) {
                                                return fn.isBackEdge(e);
                                              })};
-    threaded = 0;
     for (Block b : scratch.order)
       if (b != fn.entry() && fn.isLive(b) && !isHeader(b))
         visit(b);
     fn.removeUnreachableBlocks();
     context.count("jump-threading.edges-threaded", threaded);
-    return threaded != 0;
   }
 
 private:
@@ -353,10 +350,8 @@ void threadJumps(Function &fn, Context &context, const ThreadingOptions &options
   unsigned tests = fn.count(Op::Branch) + fn.count(Op::Switch);
   if (tests == 0 || fn.module().isGpu())
     return;
-  Threader threader(
-      fn, context, fn.has(Attr::MinSize) ? std::min(options.threshold, MinSizeThreshold) : options.threshold);
-  for (unsigned sweeps = 1; threader.sweep() && sweeps < MaxSweeps;)
-    ++sweeps;
+  unsigned limit = fn.has(Attr::MinSize) ? MinSizeThreshold : options.threshold;
+  Threader(fn, context, std::min(options.threshold, limit)).run();
 }
 
 } // namespace hone

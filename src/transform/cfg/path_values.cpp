@@ -151,6 +151,8 @@ Value PathValues::evaluateInstruction(Value inst, unsigned depth) {
   for (Value &operand : operands) {
     operand = evaluate(operand, depth);
     isComplete &= static_cast<bool>(operand);
+    if (!operand && operation.op != Op::And && operation.op != Op::Or && operation.op != Op::Select)
+      return {};
     // One operand may decide alone.
     if (operation.op == Op::Select && &operand == operands.begin() && fn.is(operand, Op::Int))
       return evaluate(fn.operand(inst, fn.isZero(operand) ? 2 : 1), depth);

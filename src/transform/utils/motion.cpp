@@ -32,6 +32,12 @@ bool canSpeculate(const Function &fn, Value inst) {
   }
 }
 
+bool canSpeculateWithBlock(const Function &fn, Value inst) {
+  if (fn.is(inst, Op::Load) && fn.block(underlyingObject(fn, fn.operand(inst, 0))) == fn.block(inst))
+    return false;
+  return canSpeculate(fn, inst);
+}
+
 void dropPlaceBoundFacts(Function &fn, Value inst) {
   fn.setFlags(inst, fn.flags(inst).without(Flag::SiteFacts));
   fn.setNotes(inst, {});

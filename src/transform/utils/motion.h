@@ -9,6 +9,10 @@ namespace hone {
 /// memory, the caller still has to show that it reads the same there.
 bool canSpeculate(const Function &fn, Value inst);
 
+/// The same for an instruction that moves together with all before it in its block. Those lose their promises
+/// on the way, so it must not rely on them.
+bool canSpeculateWithBlock(const Function &fn, Value inst);
+
 /// Drops the promises of `inst` that are undefined to break, since they may have held only at its old place.
 /// Those that merely give poison stay.
 void dropPlaceBoundFacts(Function &fn, Value inst);

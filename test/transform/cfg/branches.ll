@@ -50,6 +50,22 @@ join:
   ret i32 %r
 }
 
+; That %inner can be read is promised only where %c holds.
+; CHECK-LABEL: @promise_of_the_arm(
+; CHECK: br i1 %c
+; CHECK: load i8
+define i8 @promise_of_the_arm(i1 %c, ptr align 8 dereferenceable(8) %outer) {
+entry:
+  br i1 %c, label %read, label %join
+read:
+  %inner = load ptr, ptr %outer, !dereferenceable !{i64 1}
+  %v = load i8, ptr %inner
+  br label %join
+join:
+  %r = phi i8 [ %v, %read ], [ 0, %entry ]
+  ret i8 %r
+}
+
 ; CHECK-LABEL: @rare_arm_stays(
 ; CHECK: br i1 %c
 define i32 @rare_arm_stays(i1 %c, i32 %x) {
