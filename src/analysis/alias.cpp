@@ -54,7 +54,7 @@ bool missesForAllIndices(const Function &fn, const Footprint &a, const Footprint
     period = std::gcd(period, llvm::AbsoluteValue(term.scale));
   if (!a.address.neverWraps || !b.address.neverWraps || period >= SmallBytes)
     period = std::min<uint64_t>(period & -period, SmallBytes);
-  uint64_t phase = llvm::mod(distance, period);
+  uint64_t phase = llvm::mod(distance, static_cast<int64_t>(period));
   if (phase >= b.size && phase + a.size <= period)
     return true;
 
