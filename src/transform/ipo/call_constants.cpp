@@ -40,14 +40,25 @@ private:
 
 bool mayEdit(const Function *fn) { return fn && !fn->has(Attr::OptNone) && !fn->has(Attr::Naked); }
 
+/// Whether an access through an argument may become one of a global, as far as these attributes go.
+bool allowsGlobals(const Attributes &attributes) {
+  ModRefInfo ofArguments = attributes.memory.getModRef(llvm::IRMemLocation::ArgMem);
+  return (attributes.memory.getModRef(llvm::IRMemLocation::Other) & ofArguments) == ofArguments;
+}
+
 unsigned propagateArguments(Function &callee, ArrayRef<Place> calls) {
   unsigned replaced = 0;
   for (unsigned position = 0; position < callee.argumentCount(); ++position) {
     Value argument = callee.argument(position);
     if (!callee.isUsed(argument) || callee.global().attributes.param(position).has(Fact::ByVal))
       continue;
+    bool isPointer = callee.type(argument).isPointerOrVector();
+    if (isPointer && !allowsGlobals(callee.global().attributes))
+      continue;
     CommonConstant common;
     bool agree = llvm::all_of(calls, [&](Place call) {
+      if (isPointer && !allowsGlobals(call.fn->callSite(call.value).attributes))
+        return false;
       Value passed = call.fn->operand(call.value, position);
       return (call.fn == &callee && passed == argument) || common.add(*call.fn, passed);
     });

@@ -33,6 +33,13 @@ define i32 @exported(i32 %x) {
   ret i32 7
 }
 
+; CHECK-LABEL: define internal void @touches_only_arguments(
+; CHECK-NEXT:    store i64 0, ptr %p
+define internal void @touches_only_arguments(ptr %p) memory(argmem: write) {
+  store i64 0, ptr %p
+  ret void
+}
+
 define linkonce_odr i32 @inexact() {
   ret i32 8
 }
@@ -43,6 +50,7 @@ define linkonce_odr i32 @inexact() {
 define void @caller() {
   call void @callee(i32 1, i32 1, i32 poison, ptr byval(i64) @record)
   call void @callee(i32 1, i32 2, i32 3, ptr byval(i64) @record)
+  call void @touches_only_arguments(ptr @record)
   call i32 @address_taken(i32 1)
   %seven = call i32 @exported(i32 1)
   %eight = call i32 @inexact()
