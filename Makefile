@@ -25,6 +25,7 @@ fuzz: checked
 	test/fuzz/functions.py --hone build/checked/bin/hone --level O2 --level O3 \
 	  --passes-file test/fuzz/pipelines.txt $(ARGS)
 	test/fuzz/csmith.py --hone build/checked/bin/hone $(ARGS)
+	test/fuzz/exceptions.py --hone build/checked/bin/hone $(ARGS)
 
 lint: setup-linters checked
 	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)
