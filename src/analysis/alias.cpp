@@ -90,31 +90,16 @@ void AliasAnalysis::reset(const Function &fn) {
   this->fn = &fn;
   ranks.reset(fn);
   types.reset(fn.module());
-  addressPlaces.reset();
   addresses.clear();
+  mergedObjects.clear();
   writesAnything.reset();
   knowsDeclarations = false;
   forgetObjects();
 }
 
-void AliasAnalysis::forgetObjects() {
-  escapeInfo.reset(*fn, ranks);
-  objectPlaces.reset();
-  mergedObjects.clear();
-}
-
 LinearAddress AliasAnalysis::address(Value pointer) {
-  if (!fn->is(pointer, Op::PtrAdd))
-    return LinearAddress::of(*fn, pointer);
-  uint32_t &place = addressPlaces[pointer];
-  if (place == 0) {
-    addresses.push_back({LinearAddress::of(*fn, pointer), fn->version()});
-    place = addresses.size();
-  } else if (addresses[place - 1].version != fn->version()) {
-    // Any edit may have dropped a flag that the form relied on.
-    addresses[place - 1] = {LinearAddress::of(*fn, pointer), fn->version()};
-  }
-  return addresses[place - 1].address;
+  auto decompose = [&] { return LinearAddress::of(*fn, pointer); };
+  return fn->is(pointer, Op::PtrAdd) ? addresses.get(*fn, pointer, decompose) : decompose();
 }
 
 //===--- Objects ---===//
@@ -192,13 +177,7 @@ AliasAnalysis::Objects AliasAnalysis::objectsOf(Value base) {
     base = underlyingObject(*fn, base);
   if (!isMerge(fn->op(base)))
     return {1, {{{base, kindOf(base)}}}};
-  uint32_t &place = objectPlaces[base];
-  auto isErased = [&](Object object) { return fn->is(object.value, Op::None); };
-  if (place == 0 || llvm::any_of(mergedObjects[place - 1], isErased)) {
-    mergedObjects.push_back(collectObjects(base));
-    place = mergedObjects.size();
-  }
-  return mergedObjects[place - 1];
+  return mergedObjects.get(*fn, base, [&] { return collectObjects(base); });
 }
 
 /// Whether the object of `base` is nameless: nothing is known of it but that others may reach it.

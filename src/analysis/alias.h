@@ -65,7 +65,7 @@ class AliasAnalysis {
 public:
   /// Takes time for the blocks of `fn`.
   void reset(const Function &fn);
-  void forgetObjects();
+  void forgetObjects() { escapeInfo.reset(*fn, ranks); }
 
   /// For accesses in any two iterations of the loop that `header` heads.
   Repetition acrossIterations(Block header) const { return {ranks.rank(header)}; }
@@ -135,9 +135,27 @@ private:
     unsigned count = 0;
     std::array<Object, Capacity> items;
   };
-  struct CachedAddress {
-    LinearAddress address;
-    uint32_t version = 0;
+  /// Results that any edit may make wrong, by dropping a flag or forwarding a pointer.
+  template <typename T> class Cache {
+  public:
+    void clear() {
+      places.reset();
+      entries.clear();
+    }
+    template <typename Compute> const T &get(const Function &fn, Value key, Compute compute) {
+      uint32_t &place = places[key];
+      if (place == 0) {
+        entries.emplace_back(compute(), fn.version());
+        place = entries.size();
+      } else if (entries[place - 1].second != fn.version()) {
+        entries[place - 1] = {compute(), fn.version()};
+      }
+      return entries[place - 1].first;
+    }
+
+  private:
+    SideTable<Value, uint32_t> places;
+    SmallVector<std::pair<T, uint32_t>, 0> entries;
   };
 
   static bool isLocal(Kind kind) { return kind == Kind::Allocation || kind == Kind::PrivateArgument; }
@@ -166,10 +184,8 @@ private:
   BlockRanks ranks;
   Escapes escapeInfo;
   TypeBasedAliases types;
-  /// For a `PtrAdd`, its place in `addresses`; for a phi or a select, its place in `mergedObjects`.
-  SideTable<Value, uint32_t> addressPlaces, objectPlaces;
-  SmallVector<CachedAddress, 0> addresses;
-  SmallVector<Objects, 0> mergedObjects;
+  Cache<LinearAddress> addresses;
+  Cache<Objects> mergedObjects;                ///< Of phis and selects.
   SideTable<Value, bool> writesAnything;       ///< Calls that were found to.
   SideTable<Scope, uint32_t> declarationRanks; ///< The highest rank of a block that declares the scope.
   bool knowsDeclarations = false;

@@ -131,9 +131,9 @@ ModRefInfo AliasAnalysis::ambientEffect(Value call, MemoryEffects memory, Object
 
 ModRefInfo AliasAnalysis::callEffect(Value call, const Footprint &location, Repetition repetition,
                                      ModRefInfo asked) {
-  // By its second return, the function itself may have done anything.
-  if (callAttrs(*fn, call).has(Attr::ReturnsTwice))
-    return ModRefInfo::ModRef;
+  // By its second return, the function itself may have done anything. Only its variables need not show that.
+  if (Value base = location.address.base; callAttrs(*fn, call).has(Attr::ReturnsTwice))
+    return fn->is(base, Op::Alloca) && isThreadPrivate(base) ? ModRefInfo::Ref : ModRefInfo::ModRef;
   if (scopesExclude(fn->scopesId(call), location.scopes, repetition))
     return ModRefInfo::NoModRef;
   MemoryEffects memory = callMemory(*fn, call);

@@ -293,7 +293,7 @@ define i32 @alloca_is_not_errno() {
 ; CHECK-LABEL: @second_return(
 ; CHECK: ret i32 %v
 define i32 @second_return() {
-  %p = alloca i32
+  %p = call ptr @allocate()
   store i32 1, ptr %p
   call i32 @setjmp()
   %v = load i32, ptr %p

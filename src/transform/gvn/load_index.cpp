@@ -33,6 +33,7 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
   this->aliases = &aliases;
   positions.reset(fn.valueLimit());
   starts.reset(fn.blockLimit());
+  headers.reset();
   replacements.reset();
   original.clear();
   entries.clear();
@@ -42,6 +43,8 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
   uint32_t next = 0;
   for (Block b : tree.preorder()) {
     starts[b] = next += Stride;
+    if (fn.hasCycles() && llvm::any_of(fn.incoming(b), [&](Edge e) { return fn.isBackEdge(e); }))
+      headers[b] = true;
     for (Value inst : fn.body(b)) {
       positions[inst] = next += Stride;
       if (fn.is(inst, Op::Load)) {
@@ -138,7 +141,7 @@ Forwarding LoadIndex::find(const Read &read, Place place, MemoryState state) con
 
 bool LoadIndex::mayBeLoadedOnWayTo(const LinearAddress &address, Block merge) const {
   uint32_t limit = starts.get(merge);
-  if (fn->hasCycles() && llvm::any_of(fn->incoming(merge), [&](Edge e) { return fn->isBackEdge(e); }))
+  if (headers.get(merge))
     limit = position(fn->terminator(tree->preorder()[tree->subtreeEnd(merge) - 1]));
   ArrayRef<Reference> earlier = candidates(address, limit);
   return !earlier.empty() && earlier.back().position > position(fn->terminator(tree->parent(merge)));

@@ -64,6 +64,7 @@ private:
   AliasAnalysis *aliases = nullptr;
   SideTable<Value, uint32_t> positions;
   SideTable<Block, uint32_t> starts;
+  SideTable<Block, bool> headers; ///< The targets of back edges.
   SideTable<Value, Value> replacements;
   SmallVector<Value, 0> original;
   SmallVector<Entry, 0> entries;
