@@ -165,6 +165,11 @@ private:
       if (Value equal = facts.equalTo(operand);
           equal && canSubstituteEqual(fn, operand, equal, {inst, index}))
         fn.setOperand(inst, index, equal);
+      else if (Value known = fn.is(operand, Op::Select) ? facts.equalTo(fn.operand(operand, 0)) : Value();
+               fn.is(known, Op::Int)) {
+        fn.setOperand(inst, index, fn.operand(operand, fn.isOne(known) ? 1 : 2));
+        eraseIfDead(fn, operand);
+      }
     }
   }
 

@@ -196,3 +196,17 @@ loop:
 exit:
   ret i32 %same
 }
+
+; CHECK-LABEL: @select_under_its_condition(
+; CHECK: taken:
+; CHECK-NEXT: ret ptr %p
+; CHECK: other:
+; CHECK-NEXT: ret ptr null
+define ptr @select_under_its_condition(i1 %c, ptr %p) {
+  %maybe = select i1 %c, ptr %p, ptr null
+  br i1 %c, label %taken, label %other
+taken:
+  ret ptr %maybe
+other:
+  ret ptr %maybe
+}
