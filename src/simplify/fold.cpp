@@ -153,9 +153,11 @@ std::optional<APFloat> foldFloats(const Operation &operation, APFloat a, const A
     a.fusedMultiplyAdd(b, c, Nearest);
     return a;
   case Op::MinNum:
-    return llvm::minnum(a, b);
   case Op::MaxNum:
-    return llvm::maxnum(a, b);
+    // Targets disagree about a signaling NaN.
+    if (a.isSignaling() || b.isSignaling())
+      return std::nullopt;
+    return operation.op == Op::MinNum ? llvm::minnum(a, b) : llvm::maxnum(a, b);
   default:
     return std::nullopt;
   }

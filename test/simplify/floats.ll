@@ -86,3 +86,10 @@ define i1 @may_be_nan(double %x) {
   %r = fcmp oeq double %x, %x
   ret i1 %r
 }
+
+; CHECK-LABEL: @minimum_of_signaling_nan(
+; CHECK-NEXT: %r = call double @llvm.minnum
+define double @minimum_of_signaling_nan() {
+  %r = call double @llvm.minnum(double 0x7FF4000000000000, double 0.0)
+  ret double %r
+}

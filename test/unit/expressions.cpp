@@ -67,6 +67,7 @@ Op leadingOp(StringRef text) {
 } // namespace
 
 Expressions::Expressions(unsigned seed, Style style) : random(seed), style(style) {
+  isTame = chance(35);
   wide = Type::integer(chance(25) ? MaxEvaluatedWidth : 4);
   narrow = Type::integer(chance(40) ? 2 : 3);
   module.types.addPointerLayout({.width = wide.width(), .indexWidth = wide.width()});
@@ -108,14 +109,17 @@ Value Expressions::leaf(StringRef name, Type type) {
     int64_t power = int64_t{1} << random() % width, any = random() % 32, small = random() % width;
     std::array choices = {any,    any,     small,       small,       power,   power - 1,
                           -power, earlier, earlier + 1, earlier - 1, -earlier};
-    constants.push_back(number = choices[random() % choices.size()]);
+    constants.push_back(number = isTame ? std::array{2, 2, 3, 3, 6, 6, 1, 4}[random() % 8]
+                                        : choices[random() % choices.size()]);
   }
   return type.isPointer() ? fn->constAddress(type, number) : fn->constInt(type, number);
 }
 
 Flags Expressions::flagsFor(Op op) {
   Flags flags;
-  auto maybe = [&](bool applies, Flags some) { flags |= applies && chance(40) ? some : Flags(); };
+  auto maybe = [&](bool applies, Flags some) {
+    flags |= applies && chance(isTame ? 80 : 35) ? some : Flags();
+  };
   bool wraps =
       op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Shl || op == Op::Trunc || op == Op::PtrAdd;
   maybe(wraps, Flag::NoUnsignedWrap);

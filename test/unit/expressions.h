@@ -42,6 +42,8 @@ private:
 
   std::mt19937 random;
   Style style;
+  /// Some rules need many flags and small positive constants all at once.
+  bool isTame = false;
   Type narrow, wide, checkedType;
   Module module;
   std::optional<Function> fn;

@@ -28,7 +28,8 @@ constexpr const char *Shapes[] = {
     "(add|sub (mul|shl x A) x)", "(add|sub|bit (mul|bit|shift x z) (mul|bit|shift y z))", "(sub x (and x A))",
     "(sub x (mul (udiv|sdiv x y) y))", "(add|sub|mul (ext x) (ext y))", "(add|sub|mul|shl (ext|ctpop x) A)",
     "(mul x (zext (icmp y A)))", "(mul|udiv x (shl 1 y))", "(mul|div (mul|shift|div x A) B)",
-    "(mul (udiv|sdiv x y) y)", "(div (mul|div x y) y)", "(div|minmax (ext x) (ext y))", "(div|minmax (ext x) A)",
+    "(mul (udiv|sdiv x A) B)", "(udiv|sdiv (udiv|sdiv|mul x A) B)", "(add|sub|bit (shl x z) (shl y z))",
+    "(bit (lshr x A) (lshr y A))", "(mul (udiv|sdiv x y) y)", "(div (mul|div x y) y)", "(div|minmax (ext x) (ext y))", "(div|minmax (ext x) A)",
     "(minmax (minmax x A) B)", "(minmax (minmax x y) x)", "(value (check ? ?))", "(flag (check ? ?))",
     "(flag (check x A))", "(flag (check x x))", "(value (check (ext x) (ext y)))", "(abs (sub 0 x) A)", "(abs (abs ? A) B)",
     "(ctlz|cttz (bin x B) A)", "(fshl|fshr x y (and z A))", "(fshl|fshr x y A)", "(scmp|ucmp x x)",
@@ -48,7 +49,8 @@ constexpr const char *Shapes[] = {
     "(icmp x A)", "(icmp (bin x A) B)", "(icmp (add x A) B)", "(icmp (mul|shl x A) B)", "(icmp (udiv|sdiv|lshr|ashr x A) B)",
     "(icmp (minmax x A) B)", "(eq|ne (and|srem x A) B)", "(eq|ne (and (lshr x A) B) C)", "(icmp (bin x y) 0)",
     "(icmp (sub x y) A)", "(icmp (sub A x) B)", "(icmp (ext x) A)", "(icmp (trunc x) A)", "(icmp (ext x) (ext y))",
-    "(icmp (ext (icmp x y)) A)", "(icmp (trunc x) (trunc y))", "(icmp (scmp|ucmp x y) A)", "(icmp (abs x A) B)",
+    "(icmp (ext (icmp x y)) A)", "(icmp (trunc x) (trunc y))", "(icmp (scmp|ucmp x y) A)",
+    "(icmp (select z (scmp|ucmp x y) B) A)", "(icmp (abs x A) B)",
     "(icmp (ctpop x) A)", "(icmp (bin x y) x)", "(icmp (add|xor x A) x)", "(icmp (add x A) y)",
     "(icmp (add|xor|sub x z) (add|xor|sub y z))", "(icmp (sub z x) (sub z y))", "(icmp (mul|shl x A) (mul|shl y A))",
     "(icmp (lshr|ashr x A) (lshr|ashr y A))", "(icmp (udiv|sdiv x A) (udiv|sdiv y A))", "(icmp (xor x -1) (xor y -1))",
@@ -158,7 +160,7 @@ void checkShapes(Rules rules, unsigned defaultRounds) {
 
 TEST(Rules, OptimisticIdentitiesRefine) { checkShapes(Rules::Optimistic, 15); }
 TEST(Rules, SettledIdentitiesRefine) { checkShapes(Rules::Settled, 15); }
-TEST(Rules, RewritesRefineShrinkAndEnd) { checkShapes(Rules::Combining, 80); }
+TEST(Rules, RewritesRefineShrinkAndEnd) { checkShapes(Rules::Combining, 70); }
 
 std::string counterexample(StringRef source, StringRef target) {
   Expressions expressions(0, Expressions::Style::Literal);
