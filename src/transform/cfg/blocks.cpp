@@ -109,9 +109,11 @@ bool CfgSimplifier::canBypass(Block b) const {
   if (extraEdges != 0) {
     if (options.keepLoops && isHeader(next))
       return false;
-    for ([[maybe_unused]] Value phi : fn.phis(next))
-      if ((newOperands += extraEdges) > MaxNewPhiOperands)
+    for ([[maybe_unused]] Value phi : fn.phis(next)) {
+      newOperands += extraEdges;
+      if (newOperands > MaxNewPhiOperands)
         return false;
+    }
   }
   return canSplitIncoming(fn, fn.incoming(b)) && phisAreLocal(fn, b);
 }

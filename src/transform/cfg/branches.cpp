@@ -34,8 +34,10 @@ std::optional<unsigned> costOfBody(const Function &fn, Block b, unsigned budget,
   for (Value inst = fn.first(b); inst != fn.terminator(b); inst = fn.next(inst)) {
     if (inst == exempt)
       continue;
-    if (++length > MaxArmLength || !canSpeculateWithBlock(fn, inst) ||
-        (cost += speculationCost(fn, inst)) > budget)
+    if (++length > MaxArmLength || !canSpeculateWithBlock(fn, inst))
+      return std::nullopt;
+    cost += speculationCost(fn, inst);
+    if (cost > budget)
       return std::nullopt;
   }
   return cost;
@@ -117,8 +119,9 @@ bool CfgSimplifier::convertToSelects(Block b) {
     if (!arm.block)
       continue;
     Value last = fn.previous(fn.terminator(arm.block));
-    if (!arms[1 - side].block && !isPredictable &&
-        (arm.overwritten = earlierStoreToSamePlace(fn, last, branch))) {
+    if (!arms[1 - side].block && !isPredictable)
+      arm.overwritten = earlierStoreToSamePlace(fn, last, branch);
+    if (arm.overwritten) {
       arm.store = last;
       ++selects;
     }

@@ -192,8 +192,8 @@ private:
     if (thread.path.size() == MaxPathLength || (op != Op::Jump && op != Op::Branch) || isHeader(start) ||
         start == fn.entry())
       return false;
-    std::optional<unsigned> more = costOfCopy(start, /*keepsTest=*/true);
-    if (!more || (cost += *more) > threshold)
+    cost += costOfCopy(start, /*keepsTest=*/true).value_or(threshold + 1);
+    if (cost > threshold)
       return false;
     bool isJoin = fn.incoming(start).size() > 1;
     for (Edge in : fn.incoming(start)) {
