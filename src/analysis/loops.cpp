@@ -9,18 +9,33 @@ namespace hone {
 
 void Loops::compute(const Function &function, Context &context) {
   fn = &function;
-  irreducible = false;
   members.assign(fn->blockLimit(), {});
   places.reset(fn->blockLimit());
-  if (!fn->hasCycles())
+  irreducible = fn->hasCycles() && !collapseLoops(nullptr);
+  if (!irreducible)
     return layOut();
   const Dominators &tree = dominators(function, context);
-  for (Block b : llvm::reverse(fn->blocks()))
-    if (fn->incoming(b).size() > 1)
-      collapseLoopAt(b, tree);
+  members.assign(fn->blockLimit(), {});
+  pending.clear();
+  collapseLoops(&tree);
   layOut();
-  if (irreducible)
-    markIrreducibleCycles(tree);
+  markIrreducibleCycles(tree);
+}
+
+/// Without `tree`, takes every edge against reverse post-order for a loop's back edge, and returns false if
+/// one is not.
+bool Loops::collapseLoops(const Dominators *tree) {
+  for (Block b : llvm::reverse(fn->blocks())) {
+    if (fn->incoming(b).size() < 2)
+      continue;
+    uint32_t index = fn->orderIndex(b);
+    for (Edge e : fn->incoming(b))
+      if (Block from = fn->source(e); fn->orderIndex(from) >= index && (!tree || tree->dominates(b, from)))
+        pending.push_back(from);
+    if (!pending.empty() && !collapseLoopAt(b))
+      return false;
+  }
+  return true;
 }
 
 /// The header of the outermost loop found so far around `b`, or else `b`. Compresses the path.
@@ -33,28 +48,25 @@ Block Loops::outermostFound(Block b) {
   return root;
 }
 
-/// Finds the loop that `header` heads, if any, given that all loops inside it are collapsed.
-void Loops::collapseLoopAt(Block header, const Dominators &tree) {
-  for (Edge e : fn->incoming(header)) {
-    if (!fn->isBackEdge(e))
-      continue;
-    if (tree.dominates(header, fn->source(e)))
-      pending.push_back(fn->source(e));
-    else
-      irreducible = true;
-  }
-  uint32_t &size = members[header.index].size;
-  size = pending.empty() ? 0 : 1;
+/// Searches back from the `pending` latches, given that all loops inside are collapsed. Returns false if the
+/// search gets around the header, which then does not dominate them.
+bool Loops::collapseLoopAt(Block header) {
+  uint32_t size = 1;
   while (!pending.empty()) {
     Block b = outermostFound(pending.pop_back_val());
-    if (b == header || !tree.contains(b))
+    if (b == header || !fn->isReachable(b))
       continue;
+    if (fn->orderIndex(b) < fn->orderIndex(header))
+      return false;
     Member &member = members[b.index];
     member.header = member.collapsedTo = header;
     size += std::max(member.size, 1U);
     for (Edge e : fn->incoming(b))
-      pending.push_back(fn->source(e));
+      if (members[fn->source(e).index].header != header)
+        pending.push_back(fn->source(e));
   }
+  members[header.index].size = size;
+  return true;
 }
 
 /// Each header reserves a run for its loop, which the loop's blocks then fill in reverse post-order.

@@ -1,6 +1,7 @@
 // The forest of natural loops. A loop is a header and all that reaches one of its back edges, which are the
 // edges into it from blocks that it dominates. Inner loops are found first and collapsed with union-find, so
-// depth costs nothing (Tarjan, "Testing Flow Graph Reducibility", 1974).
+// depth costs nothing (Tarjan, "Testing Flow Graph Reducibility", 1974). Only a function with an irreducible
+// cycle needs dominators for that.
 //
 // The blocks are laid out in a reverse post-order in which each loop is one run, so `contains` is a
 // comparison. The forest is recomputed, never updated: get it from `loops(fn, context)`. One that is held
@@ -43,7 +44,10 @@ public:
   /// Whether `v` is defined outside the loop.
   bool isInvariant(Loop loop, Value v) const { return !contains(loop, fn->block(v)); }
   bool hasInvariantOperands(Loop loop, Value inst) const {
-    return llvm::all_of(fn->operands(inst), [&](Value operand) { return isInvariant(loop, operand); });
+    for (Value operand : fn->operands(inst))
+      if (!isInvariant(loop, operand))
+        return false;
+    return true;
   }
 
   Block header(Loop loop) const { return layout[forest[loop.index].begin]; }
@@ -103,7 +107,8 @@ private:
 
   Edge onlyEdgeIntoHeader(Loop loop, bool fromInside) const;
   Block outermostFound(Block b);
-  void collapseLoopAt(Block header, const Dominators &tree);
+  bool collapseLoops(const Dominators *tree);
+  bool collapseLoopAt(Block header);
   void layOut();
   void markIrreducibleCycles(const Dominators &tree);
 

@@ -42,6 +42,9 @@ public:
     return cached.analysis;
   }
 
+  /// What `cfgAnalysis` will return, however stale it is now.
+  template <typename T> T &staleCfgAnalysis() { return scratch<Cached<T>>().analysis; }
+
   /// Adds to a counter of `-stats`. `name` is a literal such as "sroa.allocas-promoted".
   void count(StringRef name, uint64_t amount = 1) {
     if (wantsStatistics && amount != 0)

@@ -39,6 +39,7 @@ struct Pass {
 
   bool isRequired = false;
   bool leavesDeadFunctions = false;
+  bool preparesLoopsItself = false;
   std::vector<StringRef> ignoredParameters;
   StringRef replacedPass, replacingFlag;
   void (*prepare)(Module &) = nullptr;
@@ -58,6 +59,11 @@ struct Pass {
   Pass &&replacing(StringRef other, StringRef flag) && {
     replacedPass = other;
     replacingFlag = flag;
+    return std::move(*this);
+  }
+  /// For a loop pass: see `LoopRound::prepare`.
+  Pass &&preparingLoopsItself() && {
+    preparesLoopsItself = true;
     return std::move(*this);
   }
   /// For a cgscc pass: `hook` runs alone, before the bottom-up phase that holds the pass.

@@ -149,14 +149,17 @@ ArrayRef<Pass> allPasses() {
       pass("loop-rotate", "Move the exit test of each loop to its end", rotateLoops, RotateOptions{},
            {{"header-duplication", &RotateOptions::duplicateHeader},
             {"max-header-size", &RotateOptions::maxHeaderSize, "rotation-max-header-size"}})
-          .ignoring({"prepare-for-lto"}),
+          .ignoring({"prepare-for-lto"})
+          .preparingLoopsItself(),
       pass("licm", "Move invariant code and memory accesses out of loops", moveInvariants, LicmOptions{},
-           {{"allowspeculation", &LicmOptions::allowSpeculation}}),
+           {{"allowspeculation", &LicmOptions::allowSpeculation}})
+          .preparingLoopsItself(),
       pass("simple-loop-unswitch", "Decide invariant conditions before the loop", unswitchLoops,
            UnswitchOptions{},
            {{"trivial", &UnswitchOptions::trivial},
             {"nontrivial", &UnswitchOptions::nontrivial, "enable-nontrivial-unswitch"},
-            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}}),
+            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}})
+          .preparingLoopsItself(),
 
       // Printers and checks.
       pass("print<loops>", "Print the forest of loops", printLoops).required(),

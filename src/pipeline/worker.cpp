@@ -160,7 +160,7 @@ bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
 void Worker::runOnLoops(const Step &adaptor, Function &fn) {
   for (LoopRound round(fn, context); round.advance();)
     for (const Step &step : adaptor.steps)
-      runPass(step, fn.id(), [&] { round.run(step.action.onLoops); });
+      runPass(step, fn.id(), [&] { round.run(step.action.onLoops, step.pass->preparesLoopsItself); });
 }
 
 } // namespace hone

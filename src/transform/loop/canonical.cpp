@@ -76,9 +76,8 @@ private:
 /// nothing.
 class LoopCloser {
 public:
-  LoopCloser(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,
-             SmallVectorImpl<Value> &newPhis)
-      : fn(fn), forest(forest), tree(tree), loop(loop), newPhis(newPhis) {}
+  LoopCloser(Function &fn, Context &context, const Loops &forest, Loop loop, SmallVectorImpl<Value> &newPhis)
+      : fn(fn), context(context), forest(forest), loop(loop), newPhis(newPhis) {}
 
   /// Closes the loop for the values of one of its blocks.
   void closeValuesOf(Block b) {
@@ -103,16 +102,15 @@ private:
       rewriteOutsideUses(v);
   }
 
-  void findGates() {
+  void findGates(const Dominators &tree) {
     for (Block b : forest.blocks(loop))
       for (Block child = tree.firstChild(b); child; child = tree.nextSibling(child))
         if (!forest.contains(loop, child))
           gates.push_back(child);
     llvm::sort(gates, [&](Block a, Block b) { return tree.preorderIndex(a) < tree.preorderIndex(b); });
-    exits = forest.exitBlocks(loop);
   }
 
-  Block gateAbove(Block b) const {
+  Block gateAbove(const Dominators &tree, Block b) const {
     return *llvm::partition_point(gates,
                                   [&](Block gate) { return tree.subtreeEnd(gate) <= tree.preorderIndex(b); });
   }
@@ -120,8 +118,8 @@ private:
   bool isFromLoop(Edge e) const { return forest.contains(loop, fn.source(e)); }
 
   void rewriteOutsideUses(Value v) {
-    if (gates.empty())
-      findGates();
+    if (exits.empty())
+      exits = forest.exitBlocks(loop);
     if (exits.size() == 1 && llvm::all_of(fn.incoming(exits[0]), [&](Edge e) { return isFromLoop(e); })) {
       Value phi = newPhis.emplace_back(addExitPhi(fn, exits[0], v));
       for (Use use : outside)
@@ -133,6 +131,9 @@ private:
   }
 
   void rewriteAcrossExits(Value v) {
+    const Dominators &tree = dominators(fn, context);
+    if (gates.empty())
+      findGates(tree);
     SsaRepair repair(fn, fn.type(v));
     size_t firstPhi = newPhis.size();
     for (Block exit : exits) {
@@ -145,7 +146,7 @@ private:
           outside.push_back({phi, fn.incomingIndex(e)});
     }
     for (Use use : outside)
-      fn.setOperand(use.user, use.index, repair.atEnd(gateAbove(fn.blockOfUse(use))));
+      fn.setOperand(use.user, use.index, repair.atEnd(gateAbove(tree, fn.blockOfUse(use))));
     for (Value phi : llvm::drop_begin(newPhis, firstPhi))
       if (!fn.isUsed(phi))
         fn.erase(phi);
@@ -153,8 +154,8 @@ private:
   }
 
   Function &fn;
+  Context &context;
   const Loops &forest;
-  const Dominators &tree;
   Loop loop;
   SmallVectorImpl<Value> &newPhis;
   SmallVector<Use, 8> outside;
@@ -181,10 +182,10 @@ bool isSimple(const Function &fn, const Loops &forest, Loop loop) {
          });
 }
 
-bool closeLoop(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,
+bool closeLoop(Function &fn, Context &context, const Loops &forest, Loop loop, ArrayRef<Block> blocks,
                SmallVectorImpl<Value> &newPhis) {
-  LoopCloser closer(fn, forest, tree, loop, newPhis);
-  for (Block b : forest.blocks(loop))
+  LoopCloser closer(fn, context, forest, loop, newPhis);
+  for (Block b : blocks)
     closer.closeValuesOf(b);
   return closer.isClosed();
 }
@@ -194,11 +195,11 @@ void closeLoops(Function &fn, Context &context) {
     return;
   simplifyLoops(fn, context);
   const Loops &forest = loops(fn, context);
-  const Dominators &tree = dominators(fn, context);
+
   SmallVector<Value> newPhis;
   // Inner loops go first, and their values then leave the outer ones by phis in those loops' own blocks.
   for (Loop loop(forest.limit() - 1); loop; --loop.index) {
-    LoopCloser closer(fn, forest, tree, loop, newPhis);
+    LoopCloser closer(fn, context, forest, loop, newPhis);
     forest.forEachOwnBlock(loop, [&](Block b) { closer.closeValuesOf(b); });
   }
 }

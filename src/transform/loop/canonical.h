@@ -21,9 +21,9 @@ inline Value addExitPhi(Function &fn, Block exit, Value v) {
   return fn.addPhi(exit, fn.type(v), SmallVector<Value, 4>(fn.incoming(exit).size(), v));
 }
 
-/// Closes the loop, and appends the phis that this takes. Returns false if a use that cannot go through a phi
-/// remains outside: that of a token, or a lifetime marker.
-bool closeLoop(Function &fn, const Loops &forest, const Dominators &tree, Loop loop,
+/// Closes the loop for the values of `blocks`, and appends the phis that this takes. Returns false if a use
+/// that cannot go through a phi remains outside: that of a token, or a lifetime marker.
+bool closeLoop(Function &fn, Context &context, const Loops &forest, Loop loop, ArrayRef<Block> blocks,
                SmallVectorImpl<Value> &newPhis);
 
 /// The pass `lcssa`: makes all loops simple, and closes them.

@@ -74,9 +74,7 @@ bool Certainty::isFinite(Loop inner) const {
 
 bool Certainty::isCertain(Value inst) const {
   Block b = fn.block(inst);
-  uint32_t index = forest.position(b) - forest.position(forest.header(loop));
-  return index < certain.size() && certain[index] &&
-         (b != fn.block(barrier) || !fn.comesBefore(barrier, inst));
+  return !endsBefore(b) && certain[indexOf(b)] && (b != fn.block(barrier) || !fn.comesBefore(barrier, inst));
 }
 
 bool Certainty::isLeadingBarrier(Value inst) const {

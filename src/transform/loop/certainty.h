@@ -16,12 +16,16 @@ public:
   /// It stays right while instructions that always continue are hoisted, sunk or erased.
   bool isCertain(Value inst) const;
 
+  /// Whether nothing is certain in the loop's block `b`, nor in those after it.
+  bool endsBefore(Block b) const { return indexOf(b) >= certain.size(); }
+
   /// Whether `inst` is the first that may not continue, and nothing that runs before it would be missed if it
   /// ran first and did not. Call `passBarrier` just before hoisting it.
   bool isLeadingBarrier(Value inst) const;
   void passBarrier();
 
 private:
+  uint32_t indexOf(Block b) const { return forest.position(b) - forest.position(forest.header(loop)); }
   void scanFrom(Value inst);
   bool scanInstructions(Value first);
   bool scanEdges(Block b);

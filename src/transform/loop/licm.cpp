@@ -17,18 +17,22 @@ namespace {
 class Hoister {
 public:
   Hoister(LoopSummary &summary, LicmOptions options)
-      : summary(summary), fn(summary.fn), forest(summary.forest), tree(summary.round.tree), options(options),
+      : summary(summary), fn(summary.fn), forest(summary.forest), options(options),
         place(summary.preheaderEnd()) {}
 
   void run() {
     forest.forEachOwnBlock(summary.loop, [&](Block b) {
+      if (!options.allowSpeculation && summary.certainty().endsBefore(b))
+        return;
       for (Value phi : fn.phis(b))
         visitPhi(phi);
       for (Value inst : fn.body(b)) {
+        if (fn.is(inst, Op::Store))
+          visitStore(inst);
         if (forest.hasInvariantOperands(summary.loop, inst))
           visit(inst);
-        else if (options.allowSpeculation)
-          regroup(summary, inst);
+        else if (options.allowSpeculation && isPure(fn.op(inst)))
+ regroup(summary, inst);
       }
     });
   }
@@ -41,9 +45,13 @@ private:
         !forest.hasInvariantOperands(summary.loop, phi))
       return;
     // An invariant branch that chooses between invariant values is a select.
-    Block join = fn.block(phi), fork = tree.parent(join);
+    Block join = fn.block(phi);
+    if (forest.isHeader(join) || !sawInvariantBranch)
+      return;
+    const Dominators &tree = summary.round.preparedTree();
+    Block fork = tree.parent(join);
     Value branch = fn.terminator(fork);
-    if (forest.isHeader(join) || !fn.is(branch, Op::Branch) || !summary.isInvariant(fn.operand(branch, 0)))
+    if (!fn.is(branch, Op::Branch) || !summary.isInvariant(fn.operand(branch, 0)))
       return;
     Value arms[2];
     for (Edge arriving : fn.incoming(join))
@@ -58,6 +66,7 @@ private:
 
   void visit(Value inst) {
     Op op = fn.op(inst);
+    sawInvariantBranch |= op == Op::Branch;
     if (isTerminator(op) || fn.type(inst).isOpaque())
       return;
     Effects does = summary.effectsOnLoop(inst);
@@ -65,22 +74,33 @@ private:
       return move(inst, Execution::Certain); // It has nothing to lose.
     if (!isMovableKind(inst, does))
       return;
-    if (does.reads && !does.writes && !summary.readsTheSame(inst))
-      return missed(inst, "LoadWithLoopInvariantAddressInvalidated", "the loop may change what it reads");
-    if (summary.isCertain(inst)) {
-      if (does.writes && !writesUndisturbed(inst))
-        return;
-      if (!does.alwaysContinues()) {
-        if (!summary.certainty().isLeadingBarrier(inst))
-          return;
-        summary.certainty().passBarrier();
-      }
-      move(inst, Execution::Certain);
-    } else if (options.allowSpeculation && canRunEarly(inst)) {
-      move(inst, Execution::Speculative);
-    } else if (op == Op::Load) {
-      missed(inst, "LoadWithLoopInvariantAddressCondExecuted", "it may not run, and may not be safe to run");
+    bool isCertain = summary.isCertain(inst);
+    if (!isCertain && !(options.allowSpeculation && canRunEarly(inst))) {
+      if (op == Op::Load)
+        missed(inst, "LoadWithLoopInvariantAddressCondExecuted",
+               "it may not run, and may not be safe to run");
+      return;
     }
+    if (does.reads && !does.writes && !summary.readsTheSame(inst)) {
+      if (op == Op::Load)
+        summary.promotionCandidates.insert(fn.operand(inst, 0));
+      return missed(inst, "LoadWithLoopInvariantAddressInvalidated", "the loop may change what it reads");
+    }
+    if (does.writes && !writesUndisturbed(inst))
+      return;
+    if (!does.alwaysContinues()) {
+      if (!summary.certainty().isLeadingBarrier(inst))
+        return;
+      summary.certainty().passBarrier();
+    }
+    move(inst, isCertain ? Execution::Certain : Execution::Speculative);
+  }
+
+  /// Notes the address of a store that promotion should look at, although the loop may not load from it.
+  void visitStore(Value store) {
+    Value address = fn.operand(store, 0);
+    if (summary.isInvariant(address) && (summary.isSmall() || summary.isCertain(store)))
+      summary.promotionCandidates.insert(address);
   }
 
   bool canRunEarly(Value inst) const {
@@ -135,7 +155,7 @@ private:
       bool isPlain = (fn.is(other, Op::Load) || fn.is(other, Op::Store)) && fn.access(other).isSimple();
       return !isPlain || aliases.mayWrite(write, aliases.footprint(locationOf(fn, other)), repetition);
     };
-    auto follows = [&](Value other) { return tree.isAvailableAt(write, other); };
+    auto follows = [&](Value other) { return summary.round.preparedTree().isAvailableAt(write, other); };
     return !summary.anyWriter([&](Value other) {
       return other != write && meets(other, follows(other) ? ModRefInfo::Mod : ModRefInfo::ModRef);
     }) && !summary.anyReader([&](Value other) { return !follows(other) && meets(other, ModRefInfo::Ref); });
@@ -174,9 +194,10 @@ private:
   LoopSummary &summary;
   Function &fn;
   const Loops &forest;
-  const Dominators &tree;
+
   LicmOptions options;
   Value place;
+  bool sawInvariantBranch = false;
   llvm::SmallDenseMap<uint64_t, Value, 8>
       hoisted; ///< By hash, which is kept clear of the map's reserved keys.
 };
@@ -184,12 +205,15 @@ private:
 } // namespace
 
 void moveInvariants(LoopRound &round, LicmOptions options) {
+  SmallVector<std::pair<Loop, bool>, 8> work;
+  for (Loop loop : round.members())
+    if (!round.hint(loop, "licm.disable"))
+      work.emplace_back(loop, maySink(round, loop) && round.prepare(loop));
   AliasAnalysis *aliases = nullptr;
-  for (Loop loop : round.members()) {
-    if (round.hint(loop, "licm.disable"))
-      continue;
+  for (auto [loop, sinks] : work) {
     LoopSummary summary(round, loop, aliases);
-    sinkIntoExits(summary);
+    if (sinks)
+      sinkIntoExits(summary);
     Hoister(summary, options).run();
     promoteLocations(summary, options.allowSpeculation);
   }

@@ -21,8 +21,8 @@ namespace {
 constexpr unsigned MaxLocations = 32, MaxExits = 32;
 /// Beyond so many type tags for one location, "no tag" stands for the rest.
 constexpr unsigned MaxTags = 3;
-/// A flag costs a register, and a branch in each exit: only small loops gain by it.
-constexpr unsigned MaxFlaggedExits = 4, MaxFlaggedBlocks = 16;
+/// A flag costs a branch in each exit.
+constexpr unsigned MaxFlaggedExits = 4;
 
 /// The loads and stores of one address.
 class Promoter {
@@ -148,11 +148,10 @@ private:
 
   /// A store that is rare, and that no load waits for, is cheaper than two registers.
   bool isWorthAFlag() const {
-    if (!allowSpeculation || fn.has(Attr::OptSize) || exits.size() > MaxFlaggedExits ||
-        forest.blocks(summary.loop).size() > MaxFlaggedBlocks)
+    if (!allowSpeculation || fn.has(Attr::OptSize) || exits.size() > MaxFlaggedExits || !summary.isSmall())
       return false;
     return hasLoads || anyStore([&](Value store) {
-             return summary.round.tree.dominates(fn.block(store), forest.latch(summary.loop));
+             return summary.round.preparedTree().dominates(fn.block(store), forest.latch(summary.loop));
            });
   }
 
@@ -279,11 +278,12 @@ private:
 
 void promoteLocations(LoopSummary &summary, bool allowSpeculation) {
   Function &fn = summary.fn;
-  if (fn.count(Op::Store) == 0)
+  if (summary.promotionCandidates.empty())
     return;
   llvm::SmallMapVector<Value, SmallVector<Value, 4>, 4> groups;
   for (Value inst : summary.accesses().writers)
-    if (fn.is(inst, Op::Store) && !summary.isInvariant(inst) && summary.isInvariant(fn.operand(inst, 0)))
+    if (fn.is(inst, Op::Store) && !summary.isInvariant(inst) &&
+        summary.promotionCandidates.contains(fn.operand(inst, 0)))
       groups[fn.operand(inst, 0)].push_back(inst);
   if (groups.empty())
     return;

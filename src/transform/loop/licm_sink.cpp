@@ -16,27 +16,42 @@ namespace {
 /// split.
 constexpr unsigned MaxUses = 16, MaxEdgesToSplit = 32;
 
+/// Visits the loop's own instructions that are used only outside it, last first, and erases those without any
+/// use.
+template <typename Visit> void forEachUsedOutside(Function &fn, const Loops &forest, Loop loop, Visit visit) {
+  auto isUsedInside = [&](Value inst) {
+    for (Use use : fn.uses(inst))
+      if (!forest.isInvariant(loop, use.user))
+        return true;
+    return false;
+  };
+  for (Block b : llvm::reverse(forest.blocks(loop))) {
+    if (forest.loopOf(b) != loop)
+      continue;
+    for (Value next = fn.previous(fn.terminator(b)); next;) {
+      Value inst = std::exchange(next, fn.previous(next));
+      if (!fn.isUsed(inst)) {
+        if (!fn.type(inst).isVoid() && isDead(fn, inst))
+          fn.erase(inst);
+      } else if (!isUsedInside(inst)) {
+        visit(inst);
+      }
+    }
+    for (Value phi : fn.phis(b))
+      if (!fn.isUsed(phi))
+        fn.erase(phi);
+  }
+}
+
 class Sinker {
 public:
   explicit Sinker(LoopSummary &summary) : summary(summary), fn(summary.fn), forest(summary.forest) {}
 
   void run() {
-    for (Block b : llvm::reverse(forest.blocks(summary.loop))) {
-      if (forest.loopOf(b) != summary.loop)
-        continue;
-      for (Value next = fn.previous(fn.terminator(b)); next;) {
-        Value inst = std::exchange(next, fn.previous(next));
-        if (!fn.isUsed(inst)) {
-          if (isDead(fn, inst))
-            fn.erase(inst);
-        } else if (summary.isInvariant(fn.firstUser(inst)) && canSink(inst)) {
-          sink(inst);
-        }
-      }
-      for (Value phi : fn.phis(b))
-        if (!fn.isUsed(phi))
-          fn.erase(phi);
-    }
+    forEachUsedOutside(fn, forest, summary.loop, [&](Value inst) {
+      if (canSink(inst))
+        sink(inst);
+    });
   }
 
 private:
@@ -46,8 +61,6 @@ private:
     if (fn.useCount(inst) > MaxUses)
       return false;
     for (Use use : fn.uses(inst)) {
-      if (!summary.isInvariant(use.user))
-        return false;
       ArrayRef<Edge> edges = fn.incoming(fn.block(use.user));
       if (!mergesNothing(use.user) && (edges.size() > MaxEdgesToSplit || !canSplitIncoming(fn, edges)))
         return false;
@@ -123,6 +136,13 @@ private:
 };
 
 } // namespace
+
+bool maySink(LoopRound &round, Loop loop) {
+  bool found = false;
+  forEachUsedOutside(round.fn, round.forest, loop,
+                     [&](Value inst) { found |= effects(round.fn, inst).isRemovable(); });
+  return found;
+}
 
 void sinkIntoExits(LoopSummary &summary) { Sinker(summary).run(); }
 

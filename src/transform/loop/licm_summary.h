@@ -5,6 +5,8 @@
 #include "ir/effects.h"
 #include "transform/loop/certainty.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace hone {
 
 class LoopSummary {
@@ -21,6 +23,8 @@ public:
       : round(round), fn(round.fn), forest(round.forest), loop(loop), sharedAliases(sharedAliases) {}
 
   bool isInvariant(Value v) const { return forest.isInvariant(loop, v); }
+  /// Whether one iteration is short enough that a conditional store in it matters.
+  bool isSmall() const { return forest.blocks(loop).size() <= 16; }
   Value preheaderEnd() const { return fn.terminator(forest.preheader(loop)); }
   /// As `effects`, but a guard writes nothing: it does so only once it has failed, and so has left the loop.
   Effects effectsOnLoop(Value inst) const;
@@ -50,6 +54,8 @@ public:
   Function &fn;
   const Loops &forest;
   const Loop loop;
+  /// The invariant addresses that hoisting found worth promoting.
+  llvm::SmallDenseSet<Value, 4> promotionCandidates;
 
 private:
   bool isNonNullOnEntry(Value pointer) const;
@@ -62,6 +68,9 @@ private:
   size_t testsLeft = 0;
 };
 
+/// Whether something is used only after the loop. Erases what is not used at all.
+bool maySink(LoopRound &round, Loop loop);
+/// For a closed loop.
 void sinkIntoExits(LoopSummary &summary);
 /// Rewrites `inst` so that a part of it is computed in the preheader, if it can.
 void regroup(LoopSummary &summary, Value inst);

@@ -15,14 +15,26 @@ public:
   Rotator(LoopRound &round, RotateOptions options)
       : round(round), fn(round.fn), forest(round.forest), options(options) {}
 
-  void visit(Loop visited) {
-    loop = visited;
-    header = forest.header(loop);
-    Block latch = forest.latch(loop);
-    if (exitOf(latch) || foldLatch(latch) || latch == header)
-      return;
-    if (Edge exit = exitOf(header); exit && canCopyHeader())
-      rotate(exit);
+  void run() {
+    SmallVector<Loop, 8> toFold, toRotate;
+    for (Loop member : round.members()) {
+      turnTo(member);
+      Block latch = forest.latch(loop);
+      if (exitOf(latch))
+        continue;
+      if (canFoldLatch(latch))
+        toFold.push_back(loop);
+      else if (latch != header && exitOf(header) && canCopyHeader() && round.prepare(loop, header))
+        toRotate.push_back(loop);
+    }
+    for (Loop member : toFold) {
+      turnTo(member);
+      foldLatch(forest.latch(loop));
+    }
+    for (Loop member : toRotate) {
+      turnTo(member);
+      rotate(exitOf(header));
+    }
   }
 
 private:
@@ -30,6 +42,11 @@ private:
   struct Extent {
     uint32_t first = ~0U, last = 0;
   };
+
+  void turnTo(Loop member) {
+    loop = member;
+    header = forest.header(loop);
+  }
 
   /// The edge by which the block's branch leaves the loop, if any.
   Edge exitOf(Block b) const {
@@ -41,7 +58,7 @@ private:
   }
 
   /// A latch that only steps a counter after an exit test is rotated enough once the step comes first.
-  bool foldLatch(Block latch) {
+  bool canFoldLatch(Block latch) const {
     Block test = fn.onlyPredecessor(latch);
     Value jump = fn.terminator(latch);
     if (!test || !fn.is(jump, Op::Jump) || fn.label(latch) || forest.loopOf(test) != loop || !exitOf(test))
@@ -50,14 +67,17 @@ private:
     for (Value inst : fn.body(latch))
       if (inst != jump && (++size > 1 || !isPure(fn.op(inst)) || !canSpeculate(fn, inst) || !isStep(inst)))
         return false;
+    return true;
+  }
+
+  void foldLatch(Block latch) {
     for (Value phi : fn.phis(latch))
       fn.replaceAndErase(phi, fn.operand(phi, 0));
-    if (size != 0)
-      hoist(fn, fn.first(latch), fn.terminator(test), Execution::Speculative);
+    if (fn.first(latch) != fn.terminator(latch))
+      hoist(fn, fn.first(latch), fn.terminator(fn.onlyPredecessor(latch)), Execution::Speculative);
     fn.redirect(fn.incoming(latch)[0], header, fn.outgoing(latch)[0]);
     fn.eraseBlock(latch);
     round.context.count("loop-rotate.latches-folded");
-    return true;
   }
 
   /// Whether it is cheap, and need not keep its operand alive beside its result on the way out of the loop.
@@ -208,10 +228,6 @@ private:
 
 } // namespace
 
-void rotateLoops(LoopRound &round, RotateOptions options) {
-  Rotator rotator(round, options);
-  for (Loop loop : round.members())
-    rotator.visit(loop);
-}
+void rotateLoops(LoopRound &round, RotateOptions options) { Rotator(round, options).run(); }
 
 } // namespace hone

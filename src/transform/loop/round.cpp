@@ -10,7 +10,7 @@ constexpr unsigned BaseGrowth = 500;
 } // namespace
 
 LoopRound::LoopRound(Function &fn, Context &context)
-    : fn(fn), context(context), forest(loops(fn, context)), tree(dominators(fn, context)),
+    : fn(fn), context(context), forest(loops(fn, context)), tree(context.staleCfgAnalysis<Dominators>()),
       growthLeft(BaseGrowth + fn.instructionCount()) {
   for (Loop loop : forest.all())
     depth = std::max(depth, forest.depth(loop));
@@ -18,21 +18,31 @@ LoopRound::LoopRound(Function &fn, Context &context)
 }
 
 void LoopRound::refresh() {
+  hasTree = false;
   if (closedAt == fn.version())
     return;
   if (simplifiedAt != fn.cfgVersion()) {
     fn.removeUnreachableBlocks();
     simplifyLoops(fn, context);
     loops(fn, context);
-    dominators(fn, context);
     simplifiedAt = fn.cfgVersion();
   }
   current.clear();
   for (Loop loop : forest.all())
-    if (forest.depth(loop) == depth && isSimple(fn, forest, loop) &&
-        closeLoop(fn, forest, tree, loop, closingPhis))
+    if (forest.depth(loop) == depth && isSimple(fn, forest, loop) && (passPreparesItself || prepare(loop)))
       current.push_back(loop);
-  closedAt = fn.version();
+  if (!passPreparesItself)
+    closedAt = fn.version();
+}
+
+const Dominators &LoopRound::preparedTree() {
+  return std::exchange(hasTree, true) ? tree : dominators(fn, context);
+}
+
+bool LoopRound::prepare(Loop loop, ArrayRef<Block> blocks) {
+  if (!passPreparesItself)
+    preparedTree();
+  return closeLoop(fn, context, forest, loop, blocks, closingPhis);
 }
 
 bool LoopRound::tryToGrow(unsigned instructions) {
@@ -52,7 +62,8 @@ bool LoopRound::advance() {
   return false;
 }
 
-void LoopRound::run(llvm::function_ref<void(LoopRound &)> pass) {
+void LoopRound::run(llvm::function_ref<void(LoopRound &)> pass, bool preparesItself) {
+  passPreparesItself = preparesItself;
   refresh();
   if (current.empty())
     return;

@@ -32,6 +32,14 @@ public:
   /// whole function, so a pass that repeats itself calls it a bounded number of times.
   void refresh();
 
+  /// A pass that seldom needs `tree` or closed loops may be registered as `preparingLoopsItself`. It then
+  /// gets neither unless it asks. This closes the loop for the values of `blocks`, and must come before the
+  /// pass's first edit of the graph. It returns false if the loop cannot be closed.
+  bool prepare(Loop loop, ArrayRef<Block> blocks);
+  bool prepare(Loop loop) { return prepare(loop, forest.blocks(loop)); }
+  /// For such a pass: `tree` as of the first call since `refresh`.
+  const Dominators &preparedTree();
+
   /// Adds a phi to `exit` that is `v` on every edge. It goes after the last round, unless it merges by then.
   Value addClosingPhi(Block exit, Value v) { return closingPhis.emplace_back(addExitPhi(fn, exit, v)); }
 
@@ -48,7 +56,7 @@ public:
   /// Moves on to the next depth. After the last it removes the phis that only closed loops, and returns
   /// false.
   bool advance();
-  void run(llvm::function_ref<void(LoopRound &)> pass);
+  void run(llvm::function_ref<void(LoopRound &)> pass, bool preparesItself);
 
   Function &fn;
   Context &context;
@@ -59,8 +67,9 @@ private:
   SmallVector<Loop, 8> current;
   SmallVector<Value, 16> closingPhis;
   unsigned depth = 0, growthLeft;
-  /// The function's versions at the last `refresh`; 0 if there was none for this depth, or at all.
+  /// The function's versions when the loops of this depth were last closed, and all were made simple; or 0.
   uint32_t closedAt = 0, simplifiedAt = 0;
+  bool passPreparesItself = false, hasTree = false;
 };
 
 } // namespace hone

@@ -25,17 +25,16 @@ bool allThreadsAgreeOn(LoopRound &round, Value /*condition*/) { return !round.fn
 class Unswitcher {
 public:
   Unswitcher(LoopRound &round, Loop loop)
-      : round(round), fn(round.fn), forest(round.forest), tree(round.tree), loop(loop),
-        blocks(forest.blocks(loop)) {}
+      : round(round), fn(round.fn), forest(round.forest), loop(loop), blocks(forest.blocks(loop)) {}
 
-  /// Returns whether there is a condition that adds at most `threshold`. Edits nothing.
+  /// Returns whether there is a condition that adds at most `threshold`. Edits no edge.
   bool choose(unsigned threshold) {
     best.growth = threshold + 1;
     for (Block b : blocks)
       for (Value inst : fn.body(b))
         if (!consider(inst))
           return false;
-    return best.condition && round.tryToGrow(best.growth);
+    return best.condition && round.prepare(loop) && round.tryToGrow(best.growth);
   }
 
   void apply() {
@@ -142,7 +141,7 @@ private:
         return false;
       dominatedCosts[indexOf(b)] += *cost;
       if (b != blocks[0])
-        dominatedCosts[indexOf(tree.parent(b))] += dominatedCosts[indexOf(b)];
+        dominatedCosts[indexOf(round.preparedTree().parent(b))] += dominatedCosts[indexOf(b)];
     }
     return loopCost() <= MaxLoopCost;
   }
@@ -188,7 +187,7 @@ private:
   LoopRound &round;
   Function &fn;
   const Loops &forest;
-  const Dominators &tree;
+
   Loop loop;
   ArrayRef<Block> blocks;
   SmallVector<unsigned, 0> dominatedCosts; ///< For each block, its cost and that of the blocks it dominates.
@@ -217,8 +216,7 @@ bool sweep(LoopRound &round, UnswitchOptions options) {
 void unswitchLoops(LoopRound &round, UnswitchOptions options) {
   for (unsigned sweeps = 0;; options.threshold /= 2) {
     if (options.trivial)
-      for (Loop loop : round.members())
-        unswitchTrivially(round, loop);
+      unswitchTrivially(round);
     if (!options.nontrivial || sweeps++ == MaxSweeps)
       return;
     round.refresh();

@@ -22,6 +22,6 @@ using KnownValues = llvm::SmallDenseMap<Value, Value, 4>;
 /// Puts the constants into the blocks, which come in reverse post-order, and folds what that decides.
 void specialize(Function &fn, ArrayRef<Block> blocks, const KnownValues &known);
 
-void unswitchTrivially(LoopRound &round, Loop loop);
+void unswitchTrivially(LoopRound &round);
 
 } // namespace hone

@@ -15,16 +15,23 @@ public:
   TrivialUnswitcher(LoopRound &round, Loop loop)
       : round(round), fn(round.fn), forest(round.forest), loop(loop) {}
 
+  /// Whether the first test on the path is at least in part invariant.
+  bool isPromising() const {
+    for (Block b = forest.header(loop); b && hasNoEffect(b); b = nextOnPath(b)) {
+      Op op = fn.op(fn.terminator(b));
+      if ((op == Op::Branch || op == Op::Switch) && !fn.isConstant(conditionOf(b)))
+        return llvm::any_of(fn.outgoing(b), [&](Edge e) { return isEarlyExit(e); }) &&
+               !invariantPartsOf(fn, forest, loop, conditionOf(b)).leaves.empty();
+    }
+    return false;
+  }
+
   void run() {
-    for (Block b = forest.header(loop); hasNoEffect(b);) {
+    for (Block b = forest.header(loop); b && hasNoEffect(b); b = nextOnPath(b)) {
       if (fn.is(fn.terminator(b), Op::Branch))
         visitBranch(b);
       else if (fn.is(fn.terminator(b), Op::Switch))
         visitSwitch(b);
-      Block next = fn.target(onlyWayOn(b));
-      if (!forest.contains(loop, next) || forest.position(next) <= forest.position(b))
-        break;
-      b = next;
     }
     if (!known.empty())
       specialize(fn, forest.blocks(loop), known);
@@ -53,6 +60,11 @@ private:
     if (op == Op::Branch || op == Op::Switch)
       return edgeTakenFor(fn, b, conditionOf(b));
     return op == Op::Jump ? fn.outgoing(b)[0] : Edge();
+  }
+
+  Block nextOnPath(Block b) const {
+    Block next = fn.target(onlyWayOn(b));
+    return forest.contains(loop, next) && forest.position(next) > forest.position(b) ? next : Block();
   }
 
   /// What `v` is in the first iteration, if that is known before the loop.
@@ -173,6 +185,13 @@ private:
 
 } // namespace
 
-void unswitchTrivially(LoopRound &round, Loop loop) { TrivialUnswitcher(round, loop).run(); }
+void unswitchTrivially(LoopRound &round) {
+  SmallVector<Loop, 4> promising;
+  for (Loop loop : round.members())
+    if (TrivialUnswitcher(round, loop).isPromising() && round.prepare(loop))
+      promising.push_back(loop);
+  for (Loop loop : promising)
+    TrivialUnswitcher(round, loop).run();
+}
 
 } // namespace hone
