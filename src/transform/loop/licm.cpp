@@ -32,7 +32,7 @@ public:
         if (forest.hasInvariantOperands(summary.loop, inst))
           visit(inst);
         else if (options.allowSpeculation && isPure(fn.op(inst)))
- regroup(summary, inst);
+          regroup(summary, inst);
       }
     });
   }
