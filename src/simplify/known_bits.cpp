@@ -38,7 +38,7 @@ public:
   bool neverPoison(Term v);
 
 private:
-  bool step() { return steps != 0 && steps-- != 0; }
+  bool step() { return ++steps <= MaxSteps; }
   Flags flags(Term v) const { return settled ? v.flags() : Flags(); }
   ValueFacts facts(Term v) const { return settled && mayHaveFacts(v.op()) ? factsOf(fn, v) : ValueFacts(); }
   std::optional<ConstantRange> promisedRange(Term v) const;
@@ -60,7 +60,7 @@ private:
 
   const Function &fn;
   bool settled, behindPhi = false;
-  unsigned steps = MaxSteps;
+  unsigned steps = 0;
 };
 
 std::optional<ConstantRange> Query::promisedRange(Term v) const {

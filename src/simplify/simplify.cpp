@@ -24,9 +24,12 @@ Value Simplifier::foldLanes(ArrayRef<Value> constants) {
   SmallVector<Value, 16> results;
   for (unsigned lane = 0; lane < type.lanes(); ++lane) {
     SmallVector<Value, 3> elements(constants);
-    for (Value &element : elements)
-      if (fn.type(element).isVector() && !(element = fn.constElement(element, lane)))
+    for (Value &element : elements) {
+      if (fn.type(element).isVector())
+        element = fn.constElement(element, lane);
+      if (!element)
         return {};
+    }
     results.push_back(simplify(fn, scalar, elements, trust));
     if (!results.back())
       return {};

@@ -86,12 +86,10 @@ Value Combiner::memIntrinsic(Term to, Term source, Term size) {
   Type word = Type::integer(8 * bytes);
   if (ArrayRef<Notes::Field> fields = fn.notes(inst).fields; fields.size() == 1 && fields[0].size == bytes)
     access.tbaa = fields[0].tbaa;
-  Value contents;
-  if (op == Op::MemSet) {
-    if (!source.isInt() && bytes > 1)
-      return {};
-    contents = splatByte(builder, source, word);
-  } else if (contents = foldConstantLoad(fn, word, source); !contents) {
+  if (op == Op::MemSet && !source.isInt() && bytes > 1)
+    return {};
+  Value contents = op == Op::MemSet ? splatByte(builder, source, word) : foldConstantLoad(fn, word, source);
+  if (!contents) {
     contents = builder.load(word, source, {.tbaa = access.tbaa, .align = access.sourceAlign});
     fn.setScopes(contents, fn.scopesId(inst));
   }
