@@ -1,7 +1,5 @@
 #include "analysis/tbaa.h"
 
-#include "support/hash.h"
-
 namespace hone {
 
 namespace {
@@ -32,11 +30,11 @@ TbaaType rootAvoiding(const Module &module, const TbaaTagNode &from, const TbaaT
 } // namespace
 
 bool TypeBasedAliases::lookUp(TbaaTag a, TbaaTag b) {
-  Answer &answer = answers[mixHash(a.index, uint64_t{b.index} << 16) % answers.size()];
-  if (answer.epoch != epoch || answer.a != a || answer.b != b) {
+  Answer &answer = answers[(a.index * 89 + b.index) % answers.size()];
+  if (answer.a != a || answer.b != b) {
     const TbaaTagNode &first = module->tbaaTags[a], &second = module->tbaaTags[b];
     TbaaType root = rootAvoiding(*module, first, second);
-    answer = {a, b, epoch, !root || root != rootAvoiding(*module, second, first)};
+    answer = {a, b, !root || root != rootAvoiding(*module, second, first)};
   }
   return answer.mayAlias;
 }

@@ -11,10 +11,10 @@ namespace hone {
 
 class TypeBasedAliases {
 public:
-  /// Takes constant time.
+  /// The answers are kept for as long as the module is the same.
   void reset(const Module &module) {
-    this->module = &module;
-    ++epoch;
+    if (std::exchange(this->module, &module) != &module)
+      answers.fill({});
   }
 
   bool mayAlias(TbaaTag a, TbaaTag b) { return !a || !b || a == b || lookUp(std::min(a, b), std::max(a, b)); }
@@ -22,15 +22,14 @@ public:
 private:
   struct Answer {
     TbaaTag a, b;
-    uint32_t epoch = 0;
     bool mayAlias = true;
   };
 
   bool lookUp(TbaaTag a, TbaaTag b);
 
   const Module *module = nullptr;
-  uint32_t epoch = 0;
-  std::array<Answer, 512> answers; ///< Direct-mapped.
+
+  std::array<Answer, 2048> answers; ///< Direct-mapped.
 };
 
 } // namespace hone

@@ -37,7 +37,8 @@ public:
     Value result = fn.argument(0);
     for (unsigned steps = random() % 3; steps-- > 0;) {
       constexpr uint64_t Scales[] = {1, 2, 4, 12, 12, 16};
-      result = fn.insert(Operation::ptrAdd(Ptr, Scales[random() % 6]), {result, index()}, end);
+      Flags flags = random() % 3 != 0 ? InBoundsFlags : Flags();
+      result = fn.insert(Operation::ptrAdd(Ptr, Scales[random() % 6], flags), {result, index()}, end);
     }
     return result;
   }
@@ -83,15 +84,20 @@ Value evaluate(Function &fn, Value v, ArrayRef<Value> arguments) {
     operand = evaluate(fn, operand, arguments);
   if (llvm::any_of(operands, [&](Value operand) { return fn.is(operand, Op::Poison); }))
     return fn.poison(operation.type);
-  if (operation.op == Op::PtrAdd)
-    return fn.constInt(I64, fn.bits(operands[0]) + fn.bits(operands[1]) * operation.scale());
+  if (operation.op == Op::PtrAdd) {
+    // The object lies round address 0, and far from where addresses wrap.
+    APInt base = fn.bits(operands[0]), index = fn.bits(operands[1]);
+    if (operation.flags.has(Flag::InBounds) && !(base.isSignedIntN(32) && index.isSignedIntN(28)))
+      return fn.poison(Ptr);
+    return fn.constInt(I64, base + index * operation.scale());
+  }
   return simplify(fn, operation, operands);
 }
 
 TEST(Alias, AnswersHoldForConcreteAddresses) {
   std::mt19937 random(1);
   std::map<AliasResult, int> answers;
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < 8000; ++round) {
     Fixture fixture({Ptr, I8, I64});
     Function &fn = fixture.fn;
     AddressMaker maker(fn, random);

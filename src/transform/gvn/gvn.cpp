@@ -1,9 +1,9 @@
 #include "transform/gvn/gvn.h"
 
 #include "ir/effects.h"
-#include "ir/printer.h"
 #include "transform/gvn/loads.h"
 #include "transform/gvn/numbering.h"
+#include "transform/gvn/report.h"
 #include "transform/gvn/scalar_pre.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
@@ -62,9 +62,7 @@ private:
     Value inst = replacement.inst;
     bool isLoad = fn.is(inst, Op::Load);
     context.count(isLoad ? "gvn.loads-numbered" : "gvn.values-replaced");
-    context.remark(Remark::Kind::Passed, "gvn", isLoad ? "LoadElim" : "ValueElim", fn, inst, [&] {
-      return spelling(fn.op(inst)).str() + " of type " + toString(fn.types(), fn.type(inst)) + " eliminated";
-    });
+    reportEliminated(fn, context, inst);
   }
 
   void apply(const Findings &findings) {

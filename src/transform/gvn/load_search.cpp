@@ -198,7 +198,7 @@ LoadSearch::NodeId LoadSearch::findInInvariantGroup(Value load) {
   return {};
 }
 
-bool LoadSearch::run(Value load) {
+bool LoadSearch::run(Value load, llvm::function_ref<bool(Edge)> mayBeMissing) {
   nodes.clear();
   operands.clear();
   missing = {};
@@ -217,7 +217,7 @@ bool LoadSearch::run(Value load) {
   if (!(root = findMerge(place.block, state)))
     return false;
   for (Edge e : fn.incoming(node(root).merge))
-    if (!findAllOnEdge(e) && std::exchange(missing, e))
+    if (!findAllOnEdge(e) && (std::exchange(missing, e) || !mayBeMissing(e)))
       return false;
   return true;
 }

@@ -17,7 +17,7 @@ public:
              LoadIndex &index);
 
   /// Whether the value is known on all paths, but for those through at most one edge: `missingEdge`.
-  bool run(Value load);
+  bool run(Value load, llvm::function_ref<bool(Edge)> mayBeMissing);
   Edge missingEdge() const { return missing; }
 
   /// What last stood in the way of a search: an instruction that may write the location, or none.

@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "ir/printer.h"
 #include "transform/gvn/load_search.h"
+#include "transform/gvn/report.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
 
@@ -44,7 +45,7 @@ private:
   void remove(Value load, bool byPre, llvm::function_ref<void()> replace);
   void simplifyAll(SmallVectorImpl<Value> &pending);
   Value findTwin(Value load, Edge e);
-  Value copyToEdge(Value load, Edge e, Value twin);
+  Value copyToEdge(Value load, Edge e, Value twin, Anticipation anticipated);
   Anticipation anticipation(Value load, Block merge);
   Value firstBarrier(Block b);
   bool canTranslate(Value v, Edge e, int &budget) const;
@@ -83,10 +84,15 @@ void LoadEliminator::run() {
 
 /// Returns a load that is worth another try.
 Value LoadEliminator::eliminate(Value load) {
-  bool isFound = search.run(load);
+  Anticipation anticipated = Anticipation::Avoidable;
+  bool isFound = search.run(load, [&](Edge e) {
+    if (options.loadPre && !fn.has(Attr::Sanitized) && (options.loadInLoopPre || !aliases.mayRepeat(load)))
+      anticipated = anticipation(load, fn.target(e));
+    return anticipated != Anticipation::Avoidable;
+  });
   Edge missing = isFound ? search.missingEdge() : Edge();
   Value twin = missing ? findTwin(load, missing) : Value();
-  Value copy = missing ? copyToEdge(load, missing, twin) : Value();
+  Value copy = missing ? copyToEdge(load, missing, twin, anticipated) : Value();
   if (!isFound || (missing && !copy)) {
     reportKept(load);
     return {};
@@ -109,10 +115,10 @@ Value LoadEliminator::eliminate(Value load) {
 /// Does the bookkeeping around `replace`, which erases the load.
 void LoadEliminator::remove(Value load, bool byPre, llvm::function_ref<void()> replace) {
   context.count(byPre ? "gvn.loads-moved" : "gvn.loads-removed");
-  context.remark(Remark::Kind::Passed, "gvn", byPre ? "LoadPRE" : "LoadElim", fn, load, [&] {
-    return byPre ? "load eliminated by PRE"
-                 : "load of type " + toString(fn.types(), fn.type(load)) + " eliminated";
-  });
+  if (byPre)
+    context.remark(Remark::Kind::Passed, "gvn", "LoadPRE", fn, load, [] { return "load eliminated by PRE"; });
+  else
+    reportEliminated(fn, context, load);
   SmallVector<Value, 8> dependents = accessesAddressedBy(load);
   perhapsDead.push_back(fn.operand(load, 0));
   SmallVector<Value, 8> users;
@@ -136,6 +142,7 @@ void LoadEliminator::simplifyAll(SmallVectorImpl<Value> &pending) {
       continue;
     for (Use use : fn.uses(inst))
       pending.push_back(use.user);
+    reportEliminated(fn, context, inst);
     llvm::append_range(perhapsDead, operands);
     fn.replaceAndErase(inst, simpler);
     index.noteReplacement(inst, simpler);
@@ -237,17 +244,14 @@ Value LoadEliminator::translate(Value v, Edge e, Builder &builder) {
 }
 
 /// Makes a load on the edge that reads what `load` would, if that is safe and allowed.
-Value LoadEliminator::copyToEdge(Value load, Edge e, Value twin) {
-  Block merge = fn.target(e);
+Value LoadEliminator::copyToEdge(Value load, Edge e, Value twin, Anticipation anticipated) {
   Value pointer = fn.operand(load, 0), terminator = fn.terminator(fn.source(e));
   bool isCritical = !twin && !fn.is(terminator, Op::Jump);
-  if (!options.loadPre || fn.has(Attr::Sanitized) || (!options.loadInLoopPre && aliases.mayRepeat(load)) ||
-      (isCritical && (!fn.canSplit(e) || (fn.isBackEdge(e) && !options.splitBackedge))))
+  if (isCritical && (!fn.canSplit(e) || (fn.isBackEdge(e) && !options.splitBackedge)))
     return {};
 
   int budget = MaxAddressCopies;
-  Anticipation anticipated = anticipation(load, merge);
-  if (anticipated == Anticipation::Avoidable || !canTranslate(pointer, e, budget))
+  if (!canTranslate(pointer, e, budget))
     return {};
   if (anticipated != Anticipation::Certain) {
     Value base = stripConstantOffsets(fn, pointer).base;

@@ -70,6 +70,12 @@ struct Tables {
     Parts inMemory = 0;
     Repetition repetition;
   };
+  /// The offsets that some writes from one base span.
+  struct Hull {
+    int64_t first = INT64_MAX, end = INT64_MIN;
+  };
+  SmallVector<Hull, 0> laterWrites; ///< By hashed address, so that bases may share one.
+  SideTable<Value, bool> freed;
   SideTable<Value, Event> events;
   SideTable<Block, Value> firstEvents;
   SideTable<Block, Visit> visits;
@@ -85,6 +91,7 @@ public:
 
 private:
   bool linkEvents();
+  bool noteWrite();
   Parts neededParts();
   void step(Path &path);
   bool endsLifetime(Value inst, Repetition repetition) const;
@@ -113,6 +120,7 @@ bool DeadStoreEliminator::linkEvents() {
   tables.firstEvents.reset(fn.blockLimit());
   tables.visits.reset(fn.blockLimit());
   tables.writes.clear();
+  tables.freed.reset();
   for (Block b : llvm::reverse(fn.blocks())) {
     Value next;
     for (Value inst = fn.terminator(b); inst; inst = fn.previous(inst)) {
@@ -122,6 +130,8 @@ bool DeadStoreEliminator::linkEvents() {
       Effects does = effects(fn, inst);
       if (does.pinned && isCall(op) && callAttrs(fn, inst).has(Attr::ReturnsTwice))
         return false;
+      if (Value pointer = isCall(op) && !does.mayUnwind ? freedPointer(fn, inst) : Value())
+        tables.freed[pointer] = true;
       if (does.touchesMemory() || does.mayUnwind || !next)
         tables.events[inst] = {std::exchange(next, inst), does};
       if ((op == Op::Store || isMemIntrinsic(op)) && fn.access(inst).isSimple())
@@ -135,18 +145,33 @@ bool DeadStoreEliminator::linkEvents() {
 void DeadStoreEliminator::run() {
   if (!linkEvents())
     return;
+  tables.laterWrites.assign(llvm::NextPowerOf2(2 * tables.writes.size()), {});
   for (Value candidate : tables.writes) {
     write = candidate;
     location = aliases.footprint(locationOf(fn, write));
     object = underlyingObject(fn, location.address.base);
     partition = Partition(location);
-    if (Parts kept = neededParts(); kept == 0)
+    bool mayDie =
+        noteWrite() || tables.freed.get(object) || !aliases.isVisibleToCaller(object, /*unwinding=*/false);
+    if (Parts kept = mayDie ? neededParts() : partition.all(); kept == 0)
       erase("dse.dead-writes", "nothing reads it");
     else if (fn.is(write, Op::Store) && changesNothing())
       erase("dse.idle-stores", "the value is already there");
     else if (kept != partition.all() && !fn.is(write, Op::Store))
       shorten(kept);
   }
+}
+
+/// Adds the write to `laterWrites`. Returns whether one of those may hide some of it.
+bool DeadStoreEliminator::noteWrite() {
+  Tables::Hull &hull =
+      tables.laterWrites[location.address.hashWithoutOffset() & (tables.laterWrites.size() - 1)];
+  int64_t first = location.address.offset, end = 0;
+  if (!location.hasSize() || llvm::AddOverflow<int64_t>(first, location.size, end))
+    end = INT64_MAX;
+  bool overlaps = first < hull.end && hull.first < end;
+  hull = {std::min(hull.first, first), std::max(hull.end, end)};
+  return overlaps;
 }
 
 Parts DeadStoreEliminator::neededParts() {
@@ -214,7 +239,7 @@ bool DeadStoreEliminator::endsLifetime(Value inst, Repetition repetition) const 
     return false;
   if (isLifetimeMarker(fn.op(inst)))
     return fn.operand(inst, 0) == object;
-  return isCall(fn.op(inst)) && fn.operand(inst, 0) == object && freedPointer(fn, inst) == object;
+  return isCall(fn.op(inst)) && tables.freed.get(object) && freedPointer(fn, inst) == object;
 }
 
 Parts DeadStoreEliminator::readBy(Value inst, Repetition repetition) {
