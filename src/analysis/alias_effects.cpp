@@ -52,7 +52,8 @@ bool AliasAnalysis::mayWrite(Value inst, const Footprint &location, Repetition r
     }
   } else if (isCall(op) && isExposed(location)) {
     bool &known = writesAnything[inst];
-    if (known || (known = isModSet(callMemory(*fn, inst).getModRef(IRMemLocation::Other))))
+    known = known || isModSet(callMemory(*fn, inst).getModRef(IRMemLocation::Other));
+ if (known)
       return true;
   }
   return isModSet(effectOn(inst, location, repetition, ModRefInfo::Mod));

@@ -206,15 +206,16 @@ bool LoadSearch::run(Value load, llvm::function_ref<bool(Edge)> mayBeMissing) {
   budget = SearchBudget;
   sought = load;
   read = readOf(fn, aliases, load);
-  if (fn.notes(load).invariantGroup && (root = findInInvariantGroup(load)))
-    return true;
-  if (isHopeless())
-    return false;
+  root = fn.notes(load).invariantGroup ? findInInvariantGroup(load) : NodeId();
+ if (root || isHopeless())
+ return static_cast<bool>(root);
   Place place = {fn.block(load), load};
   MemoryState state = pastHarmlessWrites(oracle.clobber(load));
-  if ((root = findDirectly(place, state, 0)))
+  root = findDirectly(place, state, 0);
+ if (root)
     return true;
-  if (!(root = findMerge(place.block, state)))
+  root = findMerge(place.block, state);
+ if (!root)
     return false;
   for (Edge e : fn.incoming(node(root).merge))
     if (!findAllOnEdge(e) && (std::exchange(missing, e) || !mayBeMissing(e)))

@@ -194,7 +194,8 @@ Parts DeadStoreEliminator::neededParts() {
       anyPathEnds = true;
       continue;
     }
-    if ((budget -= static_cast<int>(fn.outgoing(b).size())) < 0)
+    budget -= static_cast<int>(fn.outgoing(b).size());
+ if (budget < 0)
       return partition.all();
     for (Edge e : fn.outgoing(b))
       follow(e, path, pending);
