@@ -53,7 +53,7 @@ bool AliasAnalysis::mayWrite(Value inst, const Footprint &location, Repetition r
   } else if (isCall(op) && isExposed(location)) {
     bool &known = writesAnything[inst];
     known = known || isModSet(callMemory(*fn, inst).getModRef(IRMemLocation::Other));
- if (known)
+    if (known)
       return true;
   }
   return isModSet(effectOn(inst, location, repetition, ModRefInfo::Mod));

@@ -207,15 +207,15 @@ bool LoadSearch::run(Value load, llvm::function_ref<bool(Edge)> mayBeMissing) {
   sought = load;
   read = readOf(fn, aliases, load);
   root = fn.notes(load).invariantGroup ? findInInvariantGroup(load) : NodeId();
- if (root || isHopeless())
- return static_cast<bool>(root);
+  if (root || isHopeless())
+    return static_cast<bool>(root);
   Place place = {fn.block(load), load};
   MemoryState state = pastHarmlessWrites(oracle.clobber(load));
   root = findDirectly(place, state, 0);
- if (root)
+  if (root)
     return true;
   root = findMerge(place.block, state);
- if (!root)
+  if (!root)
     return false;
   for (Edge e : fn.incoming(node(root).merge))
     if (!findAllOnEdge(e) && (std::exchange(missing, e) || !mayBeMissing(e)))

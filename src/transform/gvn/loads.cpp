@@ -223,7 +223,7 @@ bool LoadEliminator::canTranslate(Value v, Edge e, int &budget) const {
   if (existingOn(e, v))
     return true;
   --budget;
- return budget >= 0 && isPure(fn.op(v)) && !fn.is(v, Op::Freeze) && canSpeculate(fn, v) &&
+  return budget >= 0 && isPure(fn.op(v)) && !fn.is(v, Op::Freeze) && canSpeculate(fn, v) &&
          llvm::all_of(fn.operands(v), [&](Value operand) { return canTranslate(operand, e, budget); });
 }
 

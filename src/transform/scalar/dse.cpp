@@ -195,7 +195,7 @@ Parts DeadStoreEliminator::neededParts() {
       continue;
     }
     budget -= static_cast<int>(fn.outgoing(b).size());
- if (budget < 0)
+    if (budget < 0)
       return partition.all();
     for (Edge e : fn.outgoing(b))
       follow(e, path, pending);
