@@ -107,8 +107,12 @@ private:
       bool isWritable = facts.has(Fact::Writable) && isDereferenceable(fn, address, location.size, Align());
       if (!facts.has(Fact::ByVal) && !(facts.has(Fact::NoAlias) && isWritable))
         return false;
-    } else if (!fn.is(object, Op::Alloca) &&
-               !(isCall(fn.op(object)) && summary.aliases().isLocalObject(object))) {
+    } else if (isCall(fn.op(object))) {
+      // Only an access shows that it has not been freed.
+      if (!isAccessed || !callAttrs(fn, object).has(Attr::Allocates) ||
+          !summary.aliases().isLocalObject(object))
+        return false;
+    } else if (!fn.is(object, Op::Alloca)) {
       return false;
     }
     return !summary.aliases().escapes().escapesBefore(object, fn.terminator(forest.header(summary.loop)));

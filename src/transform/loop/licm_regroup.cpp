@@ -113,6 +113,8 @@ private:
       else if (!innerParts(node, outer.op()))
         return false;
     }
+    // An undef factor must be the same in each term.
+    Value factor = preheader().freeze(top.fixed);
     Builder builder(fn, outer);
     llvm::SmallDenseMap<Value, Value, 16> scaled;
     for (Term node : llvm::reverse(nodes)) {
@@ -120,7 +122,7 @@ private:
       Parts parts = partsOf(node);
       Value made = node.is(outer.op())
                        ? builder.binary(node.op(), parts.varying,
-                                        preheader().binary(node.op(), parts.fixed, top.fixed, flags), flags)
+                                        preheader().binary(node.op(), parts.fixed, factor, flags), flags)
                        : builder.binary(node.op(), scaled.lookup(node[0]), scaled.lookup(node[1]), flags);
       scaled[node] = made;
     }

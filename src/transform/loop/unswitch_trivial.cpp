@@ -113,7 +113,9 @@ private:
     bool isWhole = forest.isInvariant(loop, condition);
     if (isWhole)
       known[condition] = fn.constBool(!exitsIf);
-    else if (!(condition = combineInvariantParts(condition, exitsIf)))
+    else
+      condition = combineInvariantParts(condition, exitsIf);
+    if (!condition)
       return;
     Block test = startTest(b, condition);
     for (unsigned index : {0, 1})

@@ -78,6 +78,35 @@ done:
   ret void
 }
 
+declare noalias align 8 dereferenceable(8) ptr @allocate() allockind("alloc")
+declare void @release(ptr captures(none))
+
+; CHECK-LABEL: @may_have_been_freed(
+; CHECK: {{^}}done:
+; CHECK-NEXT: br i1
+define void @may_have_been_freed(i1 %keep, i64 %n) {
+entry:
+  %p = call ptr @allocate()
+  br i1 %keep, label %loop, label %early
+early:
+  call void @release(ptr %p)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ 0, %early ], [ %next, %latch ]
+  br i1 %keep, label %then, label %latch
+then:
+  %v = load i64, ptr %p, align 8
+  %w = add i64 %v, %i
+  store i64 %w, ptr %p, align 8
+  br label %latch
+latch:
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 ; CHECK-LABEL: @may_not_be_readable(
 ; CHECK: {{^}}loop:
 ; CHECK: then:

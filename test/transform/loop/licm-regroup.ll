@@ -44,7 +44,7 @@ done:
 ; CHECK-COUNT-2: mul
 ; CHECK-NOT: mul
 ; CHECK: ret
-define void @factor_of_a_sum(i64 %a, i64 %b, i64 %c, i64 %n) {
+define void @factor_of_a_sum(i64 %a, i64 %b, i64 noundef %c, i64 %n) {
 entry:
   br label %loop
 loop:
