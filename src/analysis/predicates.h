@@ -88,6 +88,7 @@ private:
   std::optional<bool> decideByOrder(const Operation &compare, Value a, Value b) const;
   bool isNonNull(Value pointer) const;
   llvm::ConstantRange complete(Value v, const MaybeRange &narrowed) const;
+  void startQuery();
   MaybeRange narrowedRange(Value v, unsigned depth);
   MaybeRange rangeFromOperands(Value v, unsigned depth);
   MaybeRange rangeOfPhi(Value phi);
@@ -96,8 +97,8 @@ private:
   const SideTable<Value, Value> *leaders = nullptr;
   SmallVector<Relation, 0> facts; ///< Slot 0 ends every list.
   SideTable<Value, uint32_t> newest;
-  std::array<Value, 2> booleans; ///< False and true, once they were needed.
-  unsigned stepsLeft = 0;        ///< Of the current range query.
+  std::array<Value, 2> booleans;          ///< False and true, once they were needed.
+  unsigned stepsLeft = 0, boundsLeft = 0; ///< Of the current range query.
 };
 
 /// `print-predicateinfo`: lists the facts that each edge and each assume adds.

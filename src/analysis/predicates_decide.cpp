@@ -14,6 +14,8 @@ namespace {
 constexpr unsigned MaxFactsRead = 12;
 /// How far, and through how many values in all, a range is traced.
 constexpr unsigned MaxRangeDepth = 3, MaxRangeSteps = 16;
+/// For how many facts of one query the range of a bound that is no constant is computed.
+constexpr unsigned MaxVariableBounds = 4;
 /// The largest join that is looked through, and how many edges are followed back from it.
 constexpr unsigned MaxJoinEdges = 8, MaxPathLength = 3;
 
@@ -160,6 +162,11 @@ Predicates::MaybeRange Predicates::narrowedRange(Value v, unsigned depth) {
         excluded.push_back(fact.other);
       return;
     }
+    if (!fn->isConstant(fact.other)) {
+      if (boundsLeft == 0)
+        return;
+      --boundsLeft;
+    }
     MaybeRange other = depth != 0 ? narrowedRange(fact.other, 0) : std::nullopt;
     ConstantRange allowed = satisfyingRange(p, complete(fact.other, other));
     if (fact.offset)
@@ -175,8 +182,13 @@ Predicates::MaybeRange Predicates::narrowedRange(Value v, unsigned depth) {
   return cut;
 }
 
-ConstantRange Predicates::range(Value v) {
+void Predicates::startQuery() {
   stepsLeft = MaxRangeSteps;
+  boundsLeft = MaxVariableBounds;
+}
+
+ConstantRange Predicates::range(Value v) {
+  startQuery();
   ConstantRange narrowed = complete(v, narrowedRange(v, MaxRangeDepth));
   // Facts contradict each other only in code that never runs.
   return narrowed.isEmptySet() ? complete(v, std::nullopt) : narrowed;
@@ -211,7 +223,7 @@ std::optional<bool> Predicates::decide(const Operation &compare, Value a, Value 
     return std::nullopt;
   }
 
-  stepsLeft = MaxRangeSteps;
+  startQuery();
   MaybeRange left = narrowedRange(a, MaxRangeDepth), right = narrowedRange(b, MaxRangeDepth);
   if (!left && !right)
     return std::nullopt;

@@ -1,10 +1,10 @@
 #include "transform/gvn/gvn.h"
 
-#include "ir/effects.h"
 #include "transform/gvn/loads.h"
 #include "transform/gvn/numbering.h"
 #include "transform/gvn/report.h"
 #include "transform/gvn/scalar_pre.h"
+#include "transform/scalar/dce.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
 
@@ -23,12 +23,12 @@ public:
 
   void run() {
     mergeBlocks();
-    eraseDeadInstructions();
+    eraseUnusedCode(fn, context);
     if (runRound() * DeadShareForSecondRound >= fn.instructionCount() && options.findsDuplicates)
       runRound();
     if (options.findsDuplicates)
       eliminateAtJoins(fn, context, options.pre && !fn.module().isGpu());
-    eraseDeadInstructions();
+    eraseUnusedCode(fn, context);
   }
 
 private:
@@ -93,15 +93,6 @@ private:
       if (Block before = fn.onlyPredecessor(b);
           before && fn.is(fn.terminator(before), Op::Jump) && !fn.label(b))
         fn.mergeIntoPredecessor(b);
-  }
-
-  void eraseDeadInstructions() {
-    SmallVector<Value, 32> unused;
-    for (Value v : IdRange<Value>{fn.valueLimit()})
-      if (!fn.isUsed(v) && fn.isInstruction(v) && (!fn.type(v).isVoid() || fn.is(v, Op::Call)))
-        unused.push_back(v);
-    for (Value v : unused)
-      eraseIfDead(fn, v);
   }
 
   Function &fn;

@@ -322,8 +322,7 @@ void Numbering::visitLoad(Value load) {
     return;
   ExpressionId location = table.intern(fn->operation(load), operands[0]);
   Value earlier = findDominating(location, load);
-  if (earlier && (fn->operand(earlier, 0) != fn->operand(load, 0) || fn->type(load).isOpaque()) &&
-      isIntact(earlier, load))
+  if (earlier && fn->operand(earlier, 0) != fn->operand(load, 0) && isIntact(earlier, load))
     setLeader(load, contentsAfter(earlier), fn->is(earlier, Op::Load));
   else
     enter(location, load);

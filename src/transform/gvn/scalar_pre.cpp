@@ -175,7 +175,8 @@ private:
       results[fn.incomingIndex(lacking)] = copyTo(lacking, inst);
     } else if (llvm::all_equal(results) && fn.block(results[0]) != join) {
       merged = results[0];
-    } else if ((merged = findPhi(join, results))) {
+    } else if (Value phi = findPhi(join, results)) {
+      merged = phi;
       weakenToMatch(fn, merged, inst);
     } else if ((isHeader || isFree(inst)) && !isPhiFree(inst, results, duplicates.empty() && !isHeader)) {
       return; // A new phi would cost a register, throughout a loop or for nothing.

@@ -20,11 +20,18 @@
 
 ; RUN: hone -disable-output -passes=gvn -pass-remarks=gvn %s 2>&1 | FileCheck %s --check-prefix=REMARK
 ; REMARK: load of type i32 eliminated
-; REMARK: sub of type i32 eliminated
+; REMARK: mul of type i32 eliminated
 
 define i32 @twice(ptr %p) {
   %a = load i32, ptr %p
   %b = load i32, ptr %p
   %gap = sub i32 %a, %b
   ret i32 %gap
+}
+
+define i32 @product_twice(i32 %x, i32 %y) {
+  %first = mul i32 %x, %y
+  %second = mul i32 %y, %x
+  %sum = add i32 %first, %second
+  ret i32 %sum
 }

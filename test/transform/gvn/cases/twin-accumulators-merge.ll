@@ -1,8 +1,8 @@
-; Two accumulators that start equal and are updated alike are one value at -O2.
+; Two accumulators that start equal and are updated alike are one value .
 ; RUN: hone -S -passes=gvn %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: lli %t.ll
-; RUN: hone -S -passes=newgvn %s -o %t.ll
+; RUN: hone -S -O2 %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: lli %t.ll
 ; CHECK-LABEL: define {{.*}}@drift(
