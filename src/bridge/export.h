@@ -50,7 +50,7 @@ public:
   llvm::DILocation *callLocation(DebugLoc loc);
   /// Null if the record says nothing. A null operand is a value that is gone.
   llvm::DbgRecord *record(const DebugRecord &record, ArrayRef<llvm::Value *> operands);
-  llvm::MDNode *loopId(LoopHintsId hints);
+  llvm::MDNode *loopId(Block header, llvm::LLVMContext &context);
 
 private:
   llvm::DILocation *callOf(InlineSite site);
@@ -61,7 +61,7 @@ private:
   llvm::DISubprogram *subprogram;
   /// For each call that the input had inlined already (or null) and each site, the inlined-at node.
   llvm::DenseMap<std::pair<llvm::DILocation *, InlineSite>, llvm::DILocation *> calls;
-  llvm::DenseMap<LoopHintsId, llvm::MDNode *> loopIds;
+  llvm::DenseMap<Block, llvm::MDNode *> loopIds;
 };
 
 } // namespace hone

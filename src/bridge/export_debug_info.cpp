@@ -118,24 +118,40 @@ llvm::DbgRecord *DebugExporter::record(const DebugRecord &record, ArrayRef<llvm:
                                      isDeclare ? Kind::Declare : Kind::Value);
 }
 
-llvm::MDNode *DebugExporter::loopId(LoopHintsId hints) {
-  llvm::MDNode *&id = loopIds[hints];
+llvm::MDNode *DebugExporter::loopId(Block header, llvm::LLVMContext &context) {
+  llvm::MDNode *&id = loopIds[header];
   if (id)
     return id;
-  id = originals.loopHints[hints];
-  // The source range of a loop that was inlined is in another function's terms.
-  auto isForeign = [&](const llvm::Metadata *operand) {
-    const auto *loc = llvm::dyn_cast_or_null<DILocation>(operand);
-    return loc && loc->getInlinedAtScope()->getSubprogram() != subprogram;
+  HintSet hints = fn.loopHints(header);
+  auto isStale = [&](const llvm::Metadata *operand) {
+    // The source range of a loop that was inlined is in another function's terms.
+    if (const auto *loc = llvm::dyn_cast_or_null<DILocation>(operand))
+      return loc->getInlinedAtScope()->getSubprogram() != subprogram;
+    const auto *hint = llvm::dyn_cast_or_null<llvm::MDTuple>(operand);
+    const auto *label = hint && hint->getNumOperands()
+                            ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
+                            : nullptr;
+    StringRef name = label ? label->getString() : "";
+    return name.consume_front("llvm.loop.") && hints.supersedes(name);
   };
-  if (llvm::any_of(id->operands(), isForeign)) {
-    SmallVector<llvm::Metadata *, 4> operands(id->operands());
-    llvm::erase_if(operands, isForeign);
-    operands.insert(operands.begin(), nullptr);
-    llvm::erase(operands, id);
-    id = llvm::MDNode::getDistinct(id->getContext(), operands);
-    id->replaceOperandWith(0, id);
+  id = originals.loopHints[hints.given];
+  if (hints.added.empty() && llvm::none_of(id->operands(), isStale))
+    return id;
+  SmallVector<llvm::Metadata *, 4> operands = {nullptr};
+  if (id)
+    for (llvm::Metadata *operand : id->operands())
+      if (operand != id && !isStale(operand))
+        operands.push_back(operand);
+  for (const AddedHintSpelling &each : AddedHintSpellings) {
+    if (!hints.added.has(each.hint))
+      continue;
+    SmallVector<llvm::Metadata *, 2> hint = {llvm::MDString::get(context, ("llvm.loop." + each.name).str())};
+    if (each.hint == AddedHint::IsVectorized)
+      hint.push_back(llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(context, APInt(32, 1))));
+    operands.push_back(llvm::MDNode::get(context, hint));
   }
+  id = llvm::MDNode::getDistinct(context, operands);
+  id->replaceOperandWith(0, id);
   return id;
 }
 

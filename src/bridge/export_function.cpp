@@ -386,8 +386,8 @@ private:
     }
     if (weights.size() > 1 && !llvm::is_contained(weights, Function::NoWeight))
       llvm::setBranchWeights(*made, weights, /*IsExpected=*/false);
-    if (LoopHintsId hints = fn.loopHints(innermostHeader))
-      made->setMetadata(LLVMContext::MD_loop, debug.loopId(hints));
+    if (fn.loopHints(innermostHeader))
+      made->setMetadata(LLVMContext::MD_loop, debug.loopId(innermostHeader, context));
   }
 
   void addRecords(Block b) {

@@ -531,7 +531,7 @@ private:
         if (fn.source(e) >= header)
           marks.push_back(latches.lookup(fn.source(e)));
       if (!marks.empty() && marks[0] && llvm::all_equal(marks))
-        fn.setLoopHints(header, importer.loopHints(marks[0]));
+        fn.setLoopHints(header, {.given = importer.loopHints(marks[0])});
     }
   }
 

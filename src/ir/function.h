@@ -297,8 +297,9 @@ public:
   LabelId label(Block b) const { return blockPool[b].label; }
   void setLabel(Block b, LabelId label) { blockPool[b].label = label; }
   /// The hints of the loop that `b` heads.
-  LoopHintsId loopHints(Block b) const { return blockPool[b].loopHints; }
-  void setLoopHints(Block b, LoopHintsId hints) { blockPool[b].loopHints = hints; }
+  HintSet loopHints(Block b) const { return blockPool[b].loopHints; }
+  void setLoopHints(Block b, HintSet hints) { blockPool[b].loopHints = hints; }
+  void addLoopHint(Block b, AddedHint hint) { blockPool[b].loopHints.added |= hint, ++edits; }
 
   //===--- Metadata and names ---===//
 
@@ -378,7 +379,7 @@ private:
     List<Value> phis, body;
     SmallVector<Edge, 2> incoming, outgoing;
     LabelId label;
-    LoopHintsId loopHints;
+    HintSet loopHints;
     NameId name;
     mutable uint32_t orderIndex = 0;
     mutable bool isNumbered = false;

@@ -66,6 +66,30 @@ struct LoopHints {
   std::optional<int64_t> find(StringRef name) const;
 };
 
+/// The hints that passes can give a loop.
+enum class AddedHint : uint8_t { UnrollDisable, UnrollRuntimeDisable, IsVectorized };
+struct AddedHintSpelling {
+  AddedHint hint;
+  llvm::StringLiteral name;
+  llvm::StringLiteral supersedes; ///< The given hints whose names start like this no longer count.
+};
+inline constexpr AddedHintSpelling AddedHintSpellings[] = {
+    {AddedHint::UnrollDisable, "unroll.disable", "unroll."},
+    {AddedHint::UnrollRuntimeDisable, "unroll.runtime.disable", "unroll.runtime."},
+    {AddedHint::IsVectorized, "isvectorized", "vectorize."}};
+
+/// The hints that a loop came with, and those that passes have added.
+struct HintSet {
+  LoopHintsId given;
+  FlagSet<AddedHint, uint8_t> added;
+
+  explicit operator bool() const { return given || !added.empty(); }
+  bool operator==(const HintSet &) const = default;
+  bool supersedes(StringRef givenName) const;
+  /// As `LoopHints::find`.
+  std::optional<int64_t> find(const struct Module &module, StringRef name) const;
+};
+
 /// A node of the type tree of type-based alias analysis.
 struct TbaaTypeNode {
   struct Field {

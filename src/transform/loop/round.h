@@ -48,7 +48,7 @@ public:
 
   /// The loop's hint of that name, as in `LoopHints`.
   std::optional<int64_t> hint(Loop loop, StringRef name) const {
-    return fn.module().loopHints[fn.loopHints(forest.header(loop))].find(name);
+    return fn.loopHints(forest.header(loop)).find(fn.module(), name);
   }
 
   // For the pipeline.
