@@ -4,12 +4,16 @@
 
 #include "simplify/compare.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace hone {
 
 namespace {
 
 /// How far up the dominator tree guards are looked for, and how many are kept.
 constexpr unsigned MaxGuardDistance = 24, MaxGuards = 12;
+/// How many searches may be under way inside each other. Each at least doubles the work.
+constexpr unsigned MaxSearchDepth = 2;
 
 APInt bitsOf(int64_t value, unsigned width) {
   return APInt(width, value, /*isSigned=*/true, /*implicitTrunc=*/true);
@@ -34,7 +38,7 @@ ArrayRef<ScalarEvolution::Guard> ScalarEvolution::guards(Loop loop) {
       Loop where = forest->loopOf(b);
       if (condition.is(Op::ICmp) && widthOf(condition[0].type()) != 0 && found.size() < MaxGuards) {
         IntPredicate p = truth ? condition.predicate() : inverse(condition.predicate());
-        found.push_back({p, of(condition[0], where), of(condition[1], where)});
+        found.push_back({p, of(condition[0], where), of(condition[1], where), condition[0], condition[1]});
       } else if (condition.is(truth ? Op::And : Op::Or)) {
         conditions.append({{condition[0], truth}, {condition[1], truth}});
       } else if (condition.is(Op::Select) && (truth ? condition[2].isZero() : condition[1].isOne())) {
@@ -67,7 +71,8 @@ ConstantRange ScalarEvolution::rangeFromParts(Expr e, Loop loop) {
     return product;
   }
   case Kind::Unknown:
-    return fn->type(node.value).isInteger() ? rangeOf(*fn, node.value) : ConstantRange::getFull(bits);
+    return !fn->is(node.value, Op::None) && fn->type(node.value).isInteger() ? rangeOf(*fn, node.value)
+                                                                             : ConstantRange::getFull(bits);
   case Kind::Counter:
     if (uint64_t most = tripCount(node.loop).maximum; most < llvm::maxUIntN(bits))
       return {APInt::getZero(bits), APInt(bits, most + 1)};
@@ -98,40 +103,92 @@ ConstantRange ScalarEvolution::rangeFromParts(Expr e, Loop loop) {
   }
 }
 
+ScalarEvolution::Extremes ScalarEvolution::extremes(Expr e, Loop loop, bool isSigned) {
+  Affine motion = asAffine(e, loop);
+  int64_t step = motion ? asConstant(motion.step).value_or(0) : 0;
+  if (step == 0 || searchesUnderWay >= MaxSearchDepth)
+    return {};
+  const TripCount &trips = tripCount(loop);
+  llvm::SaveAndRestore search(searchesUnderWay, searchesUnderWay + 1);
+  unsigned bits = width(e);
+  uint64_t stride = step < 0 ? -static_cast<uint64_t>(step) : step;
+  // If the whole way is shorter than the type, the value wraps at most once, and then ends behind its start.
+  if (!trips.bound || range(trips.bound, loop).getUnsignedMax().ugt(llvm::maxUIntN(bits) / stride))
+    return {};
+  Expr last = add(motion.start, extend(trips.bound, bits, false, loop), step);
+  Extremes ends = step > 0 ? Extremes{motion.start, last} : Extremes{last, motion.start};
+  return isKnown(predicateOf(Less | Equal, isSigned), ends.least, ends.greatest, loop) ? ends : Extremes();
+}
+
+ConstantRange ScalarEvolution::rangeFromExtremes(Expr e, Loop loop) {
+  Loop home = forest->loopOf((*this)[e].latest);
+  ConstantRange result = ConstantRange::getFull(width(e));
+  if (!home || !loop || !forest->contains(home, loop))
+    return result;
+  for (bool isSigned : {false, true}) {
+    Extremes ends = extremes(e, home, isSigned);
+    if (!ends)
+      continue;
+    llvm::SaveAndRestore search(searchesUnderWay, searchesUnderWay + 1);
+    ConstantRange least = range(ends.least, home), greatest = range(ends.greatest, home);
+    result = result.intersectWith(satisfyingRange(predicateOf(Greater | Equal, isSigned), least))
+                 .intersectWith(satisfyingRange(predicateOf(Less | Equal, isSigned), greatest));
+  }
+  return result;
+}
+
 ConstantRange ScalarEvolution::range(Expr e, Loop loop) {
   const Node &node = (*this)[e];
+  if (std::optional<int64_t> value = asConstant(e))
+    return bitsOf(*value, node.width);
+  if (auto known = ranges.find({e, loop}); known != ranges.end())
+    return known->second;
   ConstantRange result = rangeFromParts(e, loop);
-  if (node.kind == Kind::Sum && node.terms.empty())
-    return result;
-  // How far `e` lies from an expression that differs from it by a constant alone.
-  auto offsetFrom = [&](Expr other) -> std::optional<APInt> {
-    auto split = [&](const Expr &x) {
-      const Node &n = (*this)[x];
-      return n.kind == Kind::Sum ? std::pair(n.constant, n.terms)
-                                 : std::pair(int64_t{0}, SmallVector<Term, 2>{{x}});
+  // Intervals lose the link between a start and a count that both vary.
+  if (node.kind == Kind::Sum && node.terms.size() > 1)
+    result = result.intersectWith(rangeFromExtremes(e, loop));
+  // What is `sign * other` plus a constant has a range that follows from that of `other`.
+  auto offsetFrom = [&](Expr other, int64_t sign) -> std::optional<APInt> {
+    const Node &theirs = (*this)[other];
+    Term ourself = {e}, theirself = {other};
+    ArrayRef<Term> a = node.kind == Kind::Sum ? ArrayRef(node.terms) : ArrayRef(ourself);
+    ArrayRef<Term> b = theirs.kind == Kind::Sum ? ArrayRef(theirs.terms) : ArrayRef(theirself);
+    auto match = [&](Term x, Term y) {
+      return x.operand == y.operand && uint64_t(x.factor) == uint64_t(y.factor) * sign;
     };
-    auto ours = split(e), theirs = split(other);
-    if (ours.second != theirs.second)
+    if (!std::ranges::equal(a, b, match))
       return std::nullopt;
-    return bitsOf(static_cast<uint64_t>(ours.first) - theirs.first, node.width);
+    return bitsOf(node.constant - uint64_t(theirs.constant) * sign, node.width);
+  };
+  auto narrow = [&](Expr subject, llvm::function_ref<ConstantRange()> allowed) {
+    if (std::optional<APInt> offset = offsetFrom(subject, 1))
+      result = result.intersectWith(allowed().add(*offset));
+    else if ((offset = offsetFrom(subject, -1)))
+      result = result.intersectWith(ConstantRange(*offset).sub(allowed()));
   };
   for (const Guard &guard : guards(loop)) {
     if (width(guard.a) != node.width)
       continue;
-    for (auto [p, subject, other] : {guard, Guard{swapped(guard.predicate), guard.b, guard.a}}) {
-      if (std::optional<APInt> offset = offsetFrom(subject)) {
-        ConstantRange allowed = satisfyingRange(p, rangeFromParts(other, Loop()));
-        result = result.intersectWith(allowed.add(*offset));
-      }
-    }
+    IntPredicate p = guard.predicate;
+    narrow(guard.a, [&] { return satisfyingRange(p, rangeFromParts(guard.b, Loop())); });
+    narrow(guard.b, [&] { return satisfyingRange(swapped(p), rangeFromParts(guard.a, Loop())); });
+    if (node.terms.size() > 1 && !holdsFor(p, Equal))
+      if (Expr gap = subtract(guard.a, guard.b))
+        narrow(gap, [&] { return ConstantRange(APInt::getZero(node.width)).inverse(); });
   }
   // Guards that contradict each other stand before code that never runs.
-  return result.isEmptySet() ? ConstantRange::getFull(node.width) : result;
+  if (result.isEmptySet())
+    result = ConstantRange::getFull(node.width);
+  if (searchesUnderWay == 0)
+    ranges.try_emplace({e, loop}, result);
+  return result;
 }
 
 /// For `p` that is less, or less or equal, and a guard that is written the same way round.
 bool ScalarEvolution::followsFromGuard(const Guard &guard, IntPredicate p, Expr a, Expr b, Loop loop) {
   IntPredicate known = guard.predicate;
+  if (guard.a != a && guard.b != b)
+    return false;
   if (!shareOrder(known, p)) {
     if (!range(guard.a, loop).isAllNonNegative() || !range(guard.b, loop).isAllNonNegative())
       return false;
@@ -144,6 +201,40 @@ bool ScalarEvolution::followsFromGuard(const Guard &guard, IntPredicate p, Expr 
          ((guard.b == b && add(guard.a, 1) == a) || (guard.a == a && add(guard.b, -1) == b));
 }
 
+bool ScalarEvolution::followsFromGuards(IntPredicate p, Expr a, Expr b, Loop loop) {
+  for (Guard guard : guards(loop)) {
+    if (isEquality(guard.predicate) && !isEquality(p))
+      continue;
+    // A counter may have been widened since the guard was made.
+    auto canExtend = [&](Value v) {
+      return !fn->is(v, Op::None) && fn->type(v).isInteger() && !fn->isConstant(v);
+    };
+    if (width(guard.a) < width(a) && canExtend(guard.left) && canExtend(guard.right)) {
+      guard.a = extend(guard.left, width(a), isSigned(guard.predicate));
+      guard.b = extend(guard.right, width(a), isSigned(guard.predicate));
+    }
+    if (width(guard.a) == width(a) && guard.b &&
+        (followsFromGuard(guard, p, a, b, loop) ||
+         followsFromGuard({swapped(guard.predicate), guard.b, guard.a}, p, a, b, loop)))
+      return true;
+  }
+  return false;
+}
+
+/// For `p` that is less, or less or equal: a minimum is below what one operand is below, and so on.
+bool ScalarEvolution::followsFromOperands(IntPredicate p, Expr a, Expr b, Loop loop) {
+  if (searchesUnderWay > MaxSearchDepth)
+    return false;
+  llvm::SaveAndRestore search(searchesUnderWay, searchesUnderWay + 1);
+  auto anyOperand = [&](Expr e, Kind kind, auto test) {
+    return (*this)[e].kind == kind && llvm::any_of((*this)[e].terms, test);
+  };
+  return anyOperand(a, isSigned(p) ? Kind::SMin : Kind::UMin,
+                    [&](Term x) { return isKnown(p, x.operand, b, loop); }) ||
+         anyOperand(b, isSigned(p) ? Kind::SMax : Kind::UMax,
+                    [&](Term y) { return isKnown(p, a, y.operand, loop); });
+}
+
 bool ScalarEvolution::isKnown(IntPredicate p, Expr a, Expr b, Loop loop) {
   if (!a || !b)
     return false;
@@ -151,13 +242,9 @@ bool ScalarEvolution::isKnown(IntPredicate p, Expr a, Expr b, Loop loop) {
     return holdsFor(p, Equal);
   if (holdsFor(p, Greater) && !isEquality(p))
     return isKnown(swapped(p), b, a, loop);
-  for (const Guard &guard : guards(loop)) {
-    if (width(guard.a) == width(a) &&
-        (followsFromGuard(guard, p, a, b, loop) ||
-         followsFromGuard({swapped(guard.predicate), guard.b, guard.a}, p, a, b, loop)))
-      return true;
-  }
-  return decide(p, range(a, loop), range(b, loop)) == true;
+  if (std::optional<bool> outcome = decide(p, range(a, loop), range(b, loop)))
+    return *outcome;
+  return followsFromGuards(p, a, b, loop) || (!isEquality(p) && followsFromOperands(p, a, b, loop));
 }
 
 Expr ScalarEvolution::extend(Expr e, unsigned bits, bool isSigned, Loop loop) {
@@ -174,6 +261,11 @@ Expr ScalarEvolution::extend(Expr e, unsigned bits, bool isSigned, Loop loop) {
     ConstantRange all = ConstantRange::getFull(node.width);
     if (wide && (isSigned ? all.signExtend(bits) : all.zeroExtend(bits)).contains(range(wide, loop)))
       return wide;
+    Loop home = forest->loopOf(node.latest);
+    if (home && loop && forest->contains(home, loop) && extremes(e, home, isSigned)) {
+      Affine motion = asAffine(e, home);
+      return add(extend(motion.start, bits, isSigned, loop), counter(home, bits), *asConstant(motion.step));
+    }
   }
   // One spelling for what has the same value under both extensions, whichever loop asks.
   return resize(e, bits, isSigned && !range(e, Loop()).isAllNonNegative() ? Kind::SExt : Kind::ZExt);

@@ -27,7 +27,7 @@ void Polynomials::reset(const Function &function, const Loops &loops) {
 Expr Polynomials::intern(Node node) {
   uint64_t hash =
       mixHash(static_cast<unsigned>(node.kind) << 8 | node.width, uint64_t{node.value.index} << 32);
-  hash = mixHash(mixHash(hash, node.loop.index), node.constant);
+  hash = mixHash(mixHash(hash, node.loop.index), node.constant + node.isFrozen);
   unsigned size = 1;
   for (auto [operand, factor] : node.terms) {
     if (!operand)
@@ -47,8 +47,9 @@ Expr Polynomials::intern(Node node) {
     if (isNew)
       nodes.push_back(std::move(node));
     if (const Node &have = nodes[entry->second.index];
-        isNew || std::tie(have.kind, have.width, have.value, have.loop, have.constant, have.terms) ==
-                     std::tie(node.kind, node.width, node.value, node.loop, node.constant, node.terms))
+        isNew ||
+        std::tie(have.kind, have.width, have.isFrozen, have.value, have.loop, have.constant, have.terms) ==
+            std::tie(node.kind, node.width, node.isFrozen, node.value, node.loop, node.constant, node.terms))
       return entry->second;
   }
 }
@@ -90,6 +91,10 @@ Expr Polynomials::add(Expr a, Expr b, int64_t factor) {
   if (!a || !b)
     return {};
   assert(width(a) == width(b));
+  if (isZero(b))
+    return a;
+  if (factor == 1 && isZero(a))
+    return b;
   Node sum = asSum(a), addend = asSum(b);
   auto accumulate = [&](int64_t &into, uint64_t amount) { into = wrap(into + amount * factor, sum.width); };
   accumulate(sum.constant, addend.constant);
@@ -228,6 +233,10 @@ Polynomials::Affine Polynomials::asAffine(Expr e, Loop loop) {
   if (!e)
     return {};
   unsigned bits = width(e);
+  if (isInvariant(e, loop))
+    return {e, constant(bits, 0)};
+  if (Kind kind = nodes[e.index].kind; kind != Kind::Sum && kind != Kind::Product && kind != Kind::Counter)
+    return {};
   Node sum = asSum(e);
   Expr k = counter(loop, bits), start = constant(bits, sum.constant), step = constant(bits, 0);
   for (const Term &term : sum.terms) {
@@ -279,6 +288,23 @@ Expr Polynomials::atIteration(Expr e, Loop loop, Expr k) {
 
 Expr Polynomials::oneIterationEarlier(Expr e, Loop loop) { return subtract(e, asAffine(e, loop).step); }
 
+void Polynomials::collectUnknowns(Expr e, SmallVectorImpl<Expr> &into) const {
+  if (nodes[e.index].kind == Kind::Unknown)
+    into.push_back(e);
+  for (const Term &term : nodes[e.index].terms)
+    collectUnknowns(term.operand, into);
+}
+
+Expr Polynomials::freezeAtoms(Expr e, ArrayRef<Expr> trusted) {
+  Node node = nodes[e.index];
+  if (!node.terms.empty())
+    return rebuild(e, node.width, [&](Expr operand) { return freezeAtoms(operand, trusted); });
+  if (node.kind != Kind::Unknown || llvm::is_contained(trusted, e) || isNeverPoison(*fn, node.value))
+    return e;
+  node.isFrozen = true;
+  return intern(std::move(node));
+}
+
 unsigned Polynomials::trailingZeros(Expr e) const {
   const Node &node = nodes[e.index];
   unsigned zeros = 0;
@@ -286,7 +312,7 @@ unsigned Polynomials::trailingZeros(Expr e) const {
     zeros = llvm::countr_zero<uint64_t>(node.constant);
     for (auto [operand, factor] : node.terms)
       zeros = std::min(zeros, llvm::countr_zero<uint64_t>(factor) + trailingZeros(operand));
-  } else if (node.kind == Kind::Unknown) {
+  } else if (node.kind == Kind::Unknown && !fn->is(node.value, Op::None)) {
     zeros = knownBits(*fn, node.value).countMinTrailingZeros();
   } else if (node.kind == Kind::Product || (node.kind >= Kind::Trunc && node.kind <= Kind::SExt)) {
     for (const Term &term : node.terms)

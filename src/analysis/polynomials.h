@@ -46,7 +46,8 @@ public:
   struct Node {
     Kind kind = Kind::Sum;
     uint8_t width = 0;
-    uint16_t size = 1; ///< Of the expression as a tree.
+    uint16_t size = 1;     ///< Of the expression as a tree.
+    bool isFrozen = false; ///< Of an `Unknown` that stands for some number if its value is poison.
     Value value;
     Loop loop;
     /// The last block in which one of its atoms gets its value; none if they all exist from the start.
@@ -92,6 +93,11 @@ public:
   Expr atIteration(Expr e, Loop loop, Expr k);
   /// `e` in the iteration before the current one, if `e` is affine.
   Expr oneIterationEarlier(Expr e, Loop loop);
+
+  /// Appends the `Unknown` atoms of `e`.
+  void collectUnknowns(Expr e, SmallVectorImpl<Expr> &into) const;
+  /// `e` with those `Unknown` atoms frozen that may be poison, except the `trusted` ones.
+  Expr freezeAtoms(Expr e, ArrayRef<Expr> trusted);
 
   /// A lower bound on its trailing zero bits.
   unsigned trailingZeros(Expr e) const;

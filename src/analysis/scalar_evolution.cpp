@@ -23,6 +23,7 @@ void ScalarEvolution::reset(const Function &function, const Loops &loops, const 
   Polynomials::reset(function, loops);
   tree = &dominators;
   expressions.clear();
+  ranges.clear();
   tripCounts.clear();
   guardLists.clear();
 }
@@ -185,8 +186,11 @@ Expr ScalarEvolution::analyzePhi(Value phi) {
 }
 
 Value ScalarEvolution::baseOf(Value pointer) {
-  while (of(pointer) != unknown(pointer, widthOf(fn->type(pointer)))) {
+  for (unsigned steps = 0; steps < MaxSteps && (*this)[of(pointer)].value != pointer; ++steps) {
     Loop loop = loopHeadedBy(pointer);
+    if (!loop && !fn->is(pointer, Op::PtrAdd) &&
+        !(fn->is(pointer, Op::Phi) && fn->operandCount(pointer) == 1))
+      break;
     pointer = loop ? fn->incomingValue(pointer, forest->entryEdge(loop)) : fn->operand(pointer, 0);
   }
   return pointer;

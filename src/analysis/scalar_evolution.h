@@ -1,13 +1,13 @@
 // Scalar evolution: each integer and pointer as a polynomial in the iteration counts of the loops around it.
 // This is the closed form of a chain of recurrences (Bachmann, Wang and Zima, "Chains of Recurrences", 1994),
-// so
-// `{a,+,b}` is just `a + b k`, and sums, products and nests need no rules of their own.
+// so `{a,+,b}` is just `a + b k`, and sums, products and nests need no rules of their own.
 //
 // The one promise: a value equals its expression whenever the value is not poison. Wrap flags are read from
 // the very instructions that compute the value and are never stored, so no flag can be used where it does not
 // hold. Hence of two values with one expression, either may be poison where the other is not.
 //
-// Everything is computed on demand. Call `reset` after replacing or erasing anything that was asked about.
+// Everything is computed on demand. Answers stay true while values are replaced by equal ones or erased,
+// though an atom may then be gone (`Op::None`). Ask nothing new after an edit of the control-flow graph.
 #pragma once
 
 #include "analysis/polynomials.h"
@@ -60,6 +60,8 @@ public:
 
   /// The reference lasts until `reset`.
   const TripCount &tripCount(Loop loop);
+  /// Whether it is undefined for the loop to go on for ever, as long as it does nothing observable.
+  bool mustProgress(Loop loop) const;
   /// What `v` is when the loop is left by `exit`, or none.
   Expr valueOnExit(Value v, Loop loop, Edge exit);
 
@@ -69,6 +71,13 @@ public:
   llvm::ConstantRange range(Expr e, Loop loop);
   /// Whether `a p b` is certain inside `loop`, by ranges or by a guard.
   bool isKnown(IntPredicate p, Expr a, Expr b, Loop loop);
+  /// The least and the greatest value of `e` in `loop`, if `e` moves by a constant step and is known to reach
+  /// the last iteration without wrapping.
+  struct Extremes {
+    Expr least, greatest;
+    explicit operator bool() const { return least && greatest; }
+  };
+  Extremes extremes(Expr e, Loop loop, bool isSigned);
 
 private:
   /// One of the additions that lead from a header's phi to its next value.
@@ -79,6 +88,7 @@ private:
   struct Guard {
     IntPredicate predicate;
     Expr a, b;
+    Value left = {}, right = {};
   };
   /// Counts the calls that are under way. Past a fixed depth, a value is its own atom.
   class Nesting {
@@ -104,10 +114,15 @@ private:
 
   ArrayRef<Guard> guards(Loop loop);
   llvm::ConstantRange rangeFromParts(Expr e, Loop loop);
+  llvm::ConstantRange rangeFromExtremes(Expr e, Loop loop);
+  bool followsFromGuards(IntPredicate p, Expr a, Expr b, Loop loop);
+  bool followsFromOperands(IntPredicate p, Expr a, Expr b, Loop loop);
   bool followsFromGuard(const Guard &guard, IntPredicate p, Expr a, Expr b, Loop loop);
 
   const Dominators *tree = nullptr;
   unsigned depth = 0;
+  unsigned searchesUnderWay = 0; ///< For `extremes`, and among the operands of minima and maxima.
+  llvm::DenseMap<std::pair<Expr, Loop>, llvm::ConstantRange> ranges;
   llvm::DenseMap<Value, Expr> expressions;
   std::map<Loop, TripCount> tripCounts;
   std::map<Loop, SmallVector<Guard, 4>> guardLists;

@@ -5,6 +5,8 @@
 #include "ir/effects.h"
 #include "simplify/compare.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace hone {
 
 using Kind = Polynomials::Kind;
@@ -85,6 +87,18 @@ private:
            });
   }
 
+  /// Whether a value that moves by `stride` must meet its limit before it wraps: a power of two would bring
+  /// it back to the same values for ever, which this loop may not do.
+  bool mustNotCycle(const ConstantRange &stride) const {
+    return stride.isSingleElement() && stride.getLower().isPowerOf2() && se.mustProgress(loop) &&
+           isOnlyWayOut() && llvm::all_of(forest.blocks(loop), [&](Block b) {
+             for (Value inst : fn.body(b))
+               if (Effects does = effects(fn, inst); does.ordered || (does.writes && isCall(fn.op(inst))))
+                 return false;
+             return true;
+           });
+  }
+
   /// Solves `start + step * k = 0` modulo 2^width.
   Expr countUntilZero(Polynomials::Affine gap, Value moving) {
     std::optional<int64_t> step = gap ? se.asConstant(gap.step) : std::nullopt;
@@ -95,7 +109,8 @@ private:
     Expr distance = *step < 0 ? gap.start : se.scale(gap.start, -1);
     if (stride.isOne())
       return distance;
-    if (moving && (se.neverWraps(moving, loop, true) || se.neverWraps(moving, loop, false)) && isOnlyWayOut())
+    bool cannotWrap = moving && (se.neverWraps(moving, loop, true) || se.neverWraps(moving, loop, false));
+    if ((cannotWrap && isOnlyWayOut()) || mustNotCycle(stride))
       return se.divide(distance, se.constant(bits, stride.getZExtValue()));
     unsigned twos = stride.countr_zero();
     if (!distance || se.trailingZeros(distance) < twos)
@@ -123,13 +138,14 @@ private:
         up ? (sign ? APInt::getSignedMaxValue(bits) - limits.getSignedMax() : ~limits.getUnsignedMax())
            : (sign ? limits.getSignedMin() - APInt::getSignedMinValue(bits) : limits.getUnsignedMin());
     bool hasRoom = room.uge(strides.getSignedMax() - !inclusive);
-    if (!hasRoom && !se.neverWraps(moving, loop, sign))
+    bool hasFlags = !hasRoom && se.neverWraps(moving, loop, sign);
+    if (!hasRoom && !hasFlags && !mustNotCycle(strides))
       return {};
     auto distanceFrom = [&](Expr from, Expr to) { return se.scale(se.subtract(to, from), direction); };
 
     // A rotated loop is guarded by the same test of the value one step before the first.
     Expr before = se.subtract(motion.start, motion.step);
-    if (se.isKnown(p, before, limit, loop) && (hasRoom || isStepAfter(moving, before)))
+    if (se.isKnown(p, before, limit, loop) && (!hasFlags || isStepAfter(moving, before)))
       return se.divide(se.add(distanceFrom(before, limit), inclusive ? 0 : -1), stride);
 
     if (inclusive) {
@@ -172,10 +188,13 @@ Expr TripCount::countOf(Edge exit) const {
 
 const TripCount &ScalarEvolution::tripCount(Loop loop) {
   // What asks while the count is being worked out is told that nothing is known.
-  auto [entry, isNew] = tripCounts.try_emplace(loop);
   Nesting nesting(*this);
-  if (!isNew || nesting.isTooDeep())
+  if (nesting.isTooDeep() && !tripCounts.contains(loop))
+    return tripCounts[Loop()];
+  auto [entry, isNew] = tripCounts.try_emplace(loop);
+  if (!isNew)
     return entry->second;
+  llvm::SaveAndRestore freshSearch(searchesUnderWay, 0U);
   SmallVector<Edge, 4> exits = forest->exitEdges(loop);
   bool isSimple = forest->entryEdge(loop) && forest->backEdge(loop), knowsAll = true;
   TripCount trips;
@@ -191,7 +210,13 @@ const TripCount &ScalarEvolution::tripCount(Loop loop) {
       trips.maximum = std::min(trips.maximum, range(count, loop).getUnsignedMax().getZExtValue());
   }
   trips.exact = knowsAll ? trips.bound : Expr();
+  ranges.clear();
   return entry->second = std::move(trips);
+}
+
+bool ScalarEvolution::mustProgress(Loop loop) const {
+  return fn->has(Attr::MustProgress) ||
+         fn->loopHints(forest->header(loop)).find(fn->module(), "mustprogress");
 }
 
 Expr ScalarEvolution::valueOnExit(Value v, Loop loop, Edge exit) {
@@ -199,9 +224,15 @@ Expr ScalarEvolution::valueOnExit(Value v, Loop loop, Edge exit) {
   if (!e || isInvariant(e, loop))
     return e;
   Expr count = tripCount(loop).countOf(exit);
+  if (!count)
+    return {};
+  // A step that is never taken may be poison.
+  if (SmallVector<Expr, 4> trusted; range(count, loop).getUnsignedMin().isZero()) {
+    collectUnknowns(atIteration(e, loop, constant(width(e), 0)), trusted);
+    e = freezeAtoms(e, trusted);
+  }
   // A wider counter sees the count extended, which often simplifies.
-  return atIteration(e, loop,
-                     count && width(e) > width(count) ? extend(count, width(e), false, loop) : count);
+  return atIteration(e, loop, width(e) > width(count) ? extend(count, width(e), false, loop) : count);
 }
 
 } // namespace hone

@@ -23,8 +23,12 @@
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
 #include "transform/loop/canonical.h"
+#include "transform/loop/deletion.h"
+#include "transform/loop/idiom.h"
+#include "transform/loop/indvars.h"
 #include "transform/loop/licm.h"
 #include "transform/loop/rotate.h"
+#include "transform/loop/unroll.h"
 #include "transform/loop/unswitch.h"
 #include "transform/scalar/dce.h"
 #include "transform/scalar/dse.h"
@@ -160,6 +164,21 @@ ArrayRef<Pass> allPasses() {
             {"nontrivial", &UnswitchOptions::nontrivial, "enable-nontrivial-unswitch"},
             {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}})
           .preparingLoopsItself(),
+            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}}),
+      pass("indvars", "Widen and merge counters, and compute exits in closed form", simplifyCounters),
+      pass("loop-deletion", "Remove the loops that leave nothing behind", deleteLoops),
+      pass("loop-idiom", "Turn loops into memset, memcpy and memmove", recognizeIdioms),
+      pass("loop-unroll-full", "Unroll the loops of few iterations fully, and peel", unrollLoops,
+           UnrollOptions::early(), {{"O3", &UnrollOptions::o3}}),
+      pass("loop-unroll", "Unroll loops fully or by a factor, and peel", unrollLoops, UnrollOptions{},
+           {{"O3", &UnrollOptions::o3},
+            {"partial", &UnrollOptions::partial, "unroll-allow-partial"},
+            {"runtime", &UnrollOptions::runtime, "unroll-runtime"},
+            {"upperbound", &UnrollOptions::upperBound},
+            {"peeling", &UnrollOptions::peeling, "unroll-allow-peeling"},
+            {"profile-peeling", &UnrollOptions::profilePeeling},
+            {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})
+          .ignoring({"O0", "O1", "O2"}),
 
       // Printers and checks.
       pass("print<loops>", "Print the forest of loops", printLoops).required(),

@@ -170,10 +170,6 @@ const Family *findFamily(const Module &module, const Global &global) {
   return matches ? family : nullptr;
 }
 
-bool disables(const Subtarget &subtarget, StringRef name) {
-  return subtarget.noBuiltins || llvm::is_contained(subtarget.disabledBuiltins, name);
-}
-
 ValueFacts factsOfParameter(char letter) {
   ValueFacts facts;
   if (letter == 'x')
@@ -250,6 +246,10 @@ bool mayBeBuiltin(const Function &fn, Value call) {
 }
 
 } // namespace
+
+bool disables(const Subtarget &subtarget, StringRef name) {
+  return subtarget.noBuiltins || llvm::is_contained(subtarget.disabledBuiltins, name);
+}
 
 Builtin builtinCalled(const Function &fn, Value call) {
   const Module &module = fn.module();

@@ -29,6 +29,9 @@ enum class Builtin : uint8_t {
   Delete,
 };
 
+/// Whether `-fno-builtin` keeps the compiler from knowing the function of that name.
+bool disables(const Subtarget &subtarget, StringRef name);
+
 /// The library function that a call is known to run.
 Builtin builtinCalled(const Function &fn, Value call);
 

@@ -6,9 +6,6 @@ namespace hone::test {
 
 namespace {
 
-/// What one operation gives for plain numbers: a number, or one of these.
-constexpr int Poison = -1, Undefined = -2;
-
 int64_t lowest(unsigned width) { return -(int64_t{1} << (width - 1)); }
 int64_t ones(unsigned width) { return (int64_t{1} << width) - 1; }
 int64_t asSigned(int64_t number, unsigned width) {
@@ -39,7 +36,8 @@ bool compare(IntPredicate p, int64_t a, int64_t b, int64_t sa, int64_t sb) {
   llvm_unreachable("no predicate");
 }
 
-/// `from` is the width of the first operand, and `to` that of the result.
+} // namespace
+
 int64_t apply(const Operation &operation, unsigned from, unsigned to, int64_t a, int64_t b, int64_t c) {
   int64_t sa = asSigned(a, from), sb = asSigned(b, from);
   auto has = [&](Flag flag) { return operation.flags.has(flag); };
@@ -111,6 +109,8 @@ int64_t apply(const Operation &operation, unsigned from, unsigned to, int64_t a,
     llvm::report_fatal_error("the evaluator does not know " + spelling(operation.op));
   }
 }
+
+namespace {
 
 unsigned widthOf(const TypeTable &types, Type type) {
   return type.isAggregate() ? types.member(type, 0).type.width() + 1 : types.bitSize(type);

@@ -12,6 +12,11 @@ namespace hone::test {
 /// The widest type. The result of an overflow check takes one bit more.
 inline constexpr unsigned MaxEvaluatedWidth = 5;
 
+inline constexpr int Poison = -1, Undefined = -2;
+/// What one operation gives for plain numbers: a number, `Poison` or `Undefined`. `from` is the width of the
+/// first operand, and `to` that of the result.
+int64_t apply(const Operation &operation, unsigned from, unsigned to, int64_t a, int64_t b, int64_t c);
+
 class Program {
 public:
   /// A copy of the pure instructions and the returned value of a function of one block.

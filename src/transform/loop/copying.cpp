@@ -5,42 +5,42 @@
 
 namespace hone {
 
-std::optional<unsigned> copyCost(const Function &fn, Block b) {
+unsigned copyCost(const Function &fn, Value inst) {
+  switch (fn.op(inst)) {
+  case Op::Call:
+  case Op::Invoke:
+  case Op::Switch:
+    return fn.operandCount(inst);
+  case Op::PtrAdd:
+    return fn.isConstant(fn.operand(inst, 1)) ? 0 : 1;
+  case Op::Assume:
+  case Op::BitCast:
+  case Op::ExtractValue:
+  case Op::Freeze:
+  case Op::IntToPtr:
+  case Op::Jump:
+  case Op::LifetimeEnd:
+  case Op::LifetimeStart:
+  case Op::PtrToInt:
+  case Op::ScopeDecl:
+  case Op::Trunc:
+    return 0;
+  default:
+    return 1;
+  }
+}
+
+std::optional<unsigned> copyCost(const Function &fn, Block b, Convergence convergence) {
   if (!canClone(fn, b))
     return std::nullopt;
   unsigned cost = 0;
   for (Value inst : fn.body(b)) {
-    switch (fn.op(inst)) {
-    case Op::Alloca:
-    case Op::Opaque:
+    if (fn.is(inst, Op::Alloca) || fn.is(inst, Op::Opaque))
       return std::nullopt;
-    case Op::Call:
-    case Op::Invoke:
-      if (fn.type(inst).isOpaque() || callAttrs(fn, inst).has(Attr::Convergent))
-        return std::nullopt;
-      cost += fn.operandCount(inst);
-      break;
-    case Op::Switch:
-      cost += fn.operandCount(inst);
-      break;
-    case Op::PtrAdd:
-      cost += fn.isConstant(fn.operand(inst, 1)) ? 0 : 1;
-      break;
-    case Op::Assume:
-    case Op::BitCast:
-    case Op::ExtractValue:
-    case Op::Freeze:
-    case Op::IntToPtr:
-    case Op::Jump:
-    case Op::LifetimeEnd:
-    case Op::LifetimeStart:
-    case Op::PtrToInt:
-    case Op::ScopeDecl:
-    case Op::Trunc:
-      break;
-    default:
-      ++cost;
-    }
+    if (isCall(fn.op(inst)) && (fn.type(inst).isOpaque() || (convergence == Convergence::Lost &&
+                                                             callAttrs(fn, inst).has(Attr::Convergent))))
+      return std::nullopt;
+    cost += copyCost(fn, inst);
   }
   return cost;
 }

@@ -5,9 +5,14 @@
 
 namespace hone {
 
+/// Whether the threads that reach a block together still do so when it is copied.
+enum class Convergence : bool { Lost, Kept };
+
 /// About how many machine instructions a copy of the block adds. Nothing if a loop pass must not copy it: if
 /// it cannot exist twice, allocates on the stack, or holds a convergent operation, which the threads that now
 /// reach it together would reach apart.
-std::optional<unsigned> copyCost(const Function &fn, Block b);
+std::optional<unsigned> copyCost(const Function &fn, Block b, Convergence convergence = Convergence::Lost);
+/// The share of one instruction of the block's body.
+unsigned copyCost(const Function &fn, Value inst);
 
 } // namespace hone

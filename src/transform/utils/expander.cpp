@@ -56,8 +56,23 @@ Value Expander::expand(Expr e, Value before) {
 }
 
 Value Expander::expandPointer(Expr e, Value base, Value before) {
-  Expr offset = evolution.subtract(e, evolution.of(base));
-  return Builder(fn, before).ptrAdd(base, expand(offset, before), 1);
+  return expand({base, evolution.subtract(e, evolution.of(base))}, before);
+}
+
+Expander::Recipe Expander::recipeFor(Expr e, Value like, Value before) const {
+  Recipe recipe = {.offset = e};
+  if (e && fn.type(like).isPointer()) {
+    recipe.base = evolution.baseOf(like);
+    if (!fn.isConstant(recipe.base) && !tree.isAvailableAt(recipe.base, before))
+      return {};
+    recipe.offset = evolution.subtract(e, evolution.of(recipe.base));
+  }
+  return canExpand(recipe.offset, before) ? recipe : Recipe();
+}
+
+Value Expander::expand(Recipe recipe, Value before) {
+  Value offset = expand(recipe.offset, before);
+  return recipe.base ? Builder(fn, before).ptrAdd(recipe.base, offset, 1) : offset;
 }
 
 Value Expander::addRecurrence(Loop loop, Value start, Value step) {
@@ -134,11 +149,18 @@ Value Expander::build(Expr e, Builder &builder) {
     case Kind::Sum:
       return buildSum(node, builder);
     case Kind::Product:
+      // A step that has not been taken yet may be poison.
+      if (llvm::any_of(node.terms, [&](Polynomials::Term term) {
+            return static_cast<bool>(evolution[term.operand].loop);
+          }))
+        for (unsigned index = 0; index < operands.size(); ++index)
+          if (!evolution[node.terms[index].operand].loop)
+            operands[index] = builder.freeze(operands[index]);
       for (Value factor : ArrayRef(operands).drop_front())
         operands[0] = builder.binary(Op::Mul, operands[0], factor);
       return operands[0];
     case Kind::Unknown:
-      return builder.cast(Op::PtrToInt, node.value, type);
+      return builder.cast(Op::PtrToInt, node.isFrozen ? builder.freeze(node.value) : node.value, type);
     case Kind::Counter:
     case Kind::Pairs:
       return counter(e);

@@ -24,6 +24,19 @@ public:
   /// A pointer into the object of `base`, which is `ScalarEvolution::baseOf` a pointer with this expression.
   Value expandPointer(Expr e, Value base, Value before);
 
+  /// What to add to a base to get the value of `e` in the type of `like`. An integer has no base.
+  struct Recipe {
+    Value base;
+    Expr offset;
+    explicit operator bool() const { return static_cast<bool>(offset); }
+  };
+  /// For `e`, which is a value that `like` takes. False if it cannot be expanded before the instruction.
+  Recipe recipeFor(Expr e, Value like, Value before) const;
+  unsigned cost(Recipe recipe) const {
+    return cost(recipe.offset) + (recipe.base && !evolution.isZero(recipe.offset));
+  }
+  Value expand(Recipe recipe, Value before);
+
   /// Adds a phi that starts at `start` and grows by the integer `step` at the end of the latch. Both are
   /// available in the preheader, and `start` may be a pointer.
   Value addRecurrence(Loop loop, Value start, Value step);

@@ -1,0 +1,242 @@
+#include "transform/loop/indvars.h"
+
+#include "ir/effects.h"
+#include "simplify/compare.h"
+#include "transform/loop/indvars_exits.h"
+#include "transform/loop/widen.h"
+#include "transform/utils/edges.h"
+#include "transform/utils/replace.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace hone {
+
+namespace {
+
+/// With more phis than this, a loop's counters are not compared with each other.
+constexpr unsigned MaxMergedCounters = 32;
+
+class CounterSimplifier {
+public:
+  CounterSimplifier(LoopRound &round, ScalarEvolution &evolution, Loop loop)
+      : round(round), fn(round.fn), forest(round.forest), evolution(evolution), loop(loop),
+        header(forest.header(loop)) {}
+
+  /// Visits what is computed from the recurrences.
+  void simplifyUsers() {
+    llvm::SmallDenseSet<Value, 16> derived;
+    for (Value phi : fn.phis(header))
+      if (Expr e = evolution.of(phi); e && evolution[e].value != phi)
+        derived.insert(phi);
+    if (derived.empty())
+      return;
+    forest.forEachOwnBlock(loop, [&](Block b) {
+      for (Value inst : fn.body(b)) {
+        if (!isPure(fn.op(inst)) ||
+            llvm::none_of(fn.operands(inst), [&](Value operand) { return derived.contains(operand); }) ||
+            evolution.widthOf(fn.type(inst)) == 0 || evolution.widthOf(fn.type(fn.operand(inst, 0))) == 0)
+          continue;
+        if (Value simpler = simplifyUser({fn, inst})) {
+          fn.replaceAndErase(inst, simpler);
+          round.context.count("indvars.users-folded");
+        } else if (!fn.type(inst).isBoolean()) {
+          derived.insert(inst);
+        }
+      }
+    });
+  }
+
+  /// Of counters with one start and one step, the widest stays.
+  void mergeCounters() {
+    SmallVector<Counter, 8> counters;
+    for (Value phi : fn.phis(header)) {
+      Term next(fn, fn.incomingValue(phi, forest.backEdge(loop)));
+      if ((next.is(Op::Add) || next.is(Op::PtrAdd)) && next[0] == phi && counters.size() < MaxMergedCounters)
+        counters.push_back({phi, {fn, fn.incomingValue(phi, forest.entryEdge(loop))}, next});
+    }
+    llvm::sort(counters, [&](const Counter &a, const Counter &b) {
+      return std::pair(evolution.widthOf(b.next.type()), a.phi) <
+             std::pair(evolution.widthOf(a.next.type()), b.phi);
+    });
+    for (Counter *duplicate = counters.begin(); duplicate != counters.end(); ++duplicate) {
+      Counter *kept =
+          std::find_if(counters.begin(), duplicate, [&](const Counter &c) { return covers(c, *duplicate); });
+      if (kept != duplicate)
+        merge(*kept, *duplicate);
+    }
+  }
+
+  /// Erases the phis that serve only to compute themselves.
+  void eraseDeadCounters() {
+    SmallVector<Value, 8> phis;
+    for (Value phi : fn.phis(header))
+      phis.push_back(phi);
+    for (Value phi : phis) {
+      if (!fn.is(phi, Op::Phi) || hasLastingUse(fn, forest, Loop(), phi))
+        continue;
+      Value next = fn.incomingValue(phi, forest.backEdge(loop));
+      SmallVector<Value, 8> dead = {phi};
+      for (unsigned index = 0; index < dead.size(); ++index) {
+        for (Use use : fn.uses(dead[index]))
+          dead.push_back(use.user);
+        if (fn.isUsed(dead[index]))
+          fn.replaceAllUses(dead[index], fn.poison(fn.type(dead[index])));
+      }
+      dead.push_back(next);
+      for (Value inst : dead)
+        eraseIfDead(fn, inst);
+    }
+  }
+
+private:
+  struct Counter {
+    Value phi;
+    Term start, next;
+  };
+
+  ConstantRange rangeOfOperand(Value v) { return evolution.range(evolution.of(v, loop), loop); }
+
+  /// Whether `a p b` in every iteration, judging by where `a` starts and ends.
+  bool holdsAtBothEnds(IntPredicate p, Value a, Value b) {
+    Expr moving = evolution.of(a, loop), fixed = evolution.of(b, loop);
+    if (isEquality(p) || !evolution.isInvariant(fixed, loop))
+      return false;
+    if (ScalarEvolution::Extremes ends = evolution.extremes(moving, loop, isSigned(p)))
+      return evolution.isKnown(p, holdsFor(p, Less) ? ends.greatest : ends.least, fixed, loop);
+    return staysTrue(evolution, loop, p, a) &&
+           evolution.isKnown(p, evolution.asAffine(moving, loop).start, fixed, loop);
+  }
+
+  bool alwaysHolds(IntPredicate p, Value a, Value b) {
+    return evolution.isKnown(p, evolution.of(a, loop), evolution.of(b, loop), loop) ||
+           holdsAtBothEnds(p, a, b) || holdsAtBothEnds(swapped(p), b, a);
+  }
+
+  std::optional<bool> outcomeOf(IntPredicate p, Value a, Value b) {
+    if (alwaysHolds(p, a, b))
+      return true;
+    return alwaysHolds(inverse(p), a, b) ? std::optional(false) : std::nullopt;
+  }
+
+  /// The test that gives a loop its count comes out both ways, so no time is spent on it.
+  bool givesTheCount(Value compare) {
+    const TripCount &trips = evolution.tripCount(loop);
+    return trips.exits.size() == 1 && trips.exact &&
+           fn.firstUser(compare) == fn.terminator(fn.source(trips.exits[0].edge));
+  }
+
+  /// Improves the instruction in place, or returns what replaces it.
+  Value simplifyUser(Term inst) {
+    switch (inst.op()) {
+    case Op::ICmp:
+      if (!givesTheCount(inst))
+        if (std::optional<bool> outcome = outcomeOf(inst.predicate(), inst[0], inst[1]))
+          return fn.constBool(*outcome);
+      break;
+    case Op::SMin:
+    case Op::SMax:
+    case Op::UMin:
+    case Op::UMax:
+      for (unsigned side : {0, 1})
+        if (alwaysHolds(pickingPredicate(inst.op()), inst[side], inst[1 - side]))
+          return inst[side];
+      break;
+    case Op::SDiv:
+    case Op::SRem:
+      if (!rangeOfOperand(inst[0]).isAllNonNegative() || !rangeOfOperand(inst[1]).isAllNonNegative())
+        break;
+      fn.reshape(inst, Operation::of(inst.is(Op::SDiv) ? Op::UDiv : Op::URem, inst.type(), inst.flags()),
+                 {inst[0], inst[1]});
+      [[fallthrough]];
+    case Op::URem:
+      if (inst.is(Op::URem) && alwaysHolds(IntPredicate::Ult, inst[0], inst[1]))
+        return inst[0];
+      break;
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul:
+      fn.setFlags(inst, inst.flags() | provenFlags(inst, NoWrapFlags.without(inst.flags())));
+      break;
+    default:
+      break;
+    }
+    return {};
+  }
+
+  /// Those of the `wanted` wrap flags that never make the arithmetic poison.
+  Flags provenFlags(Term inst, Flags wanted) {
+    Flags proven;
+    if (wanted.empty() || evolution.widthOf(inst.type()) == 0)
+      return proven;
+    ConstantRange a = rangeOfOperand(inst[0]), b = rangeOfOperand(inst[1]);
+    for (bool isSigned : {false, true})
+      proven.set(noWrap(isSigned), wanted.has(noWrap(isSigned)) && neverOverflows(inst.op(), isSigned, a, b));
+    return proven;
+  }
+
+  /// Whether `narrow` is the low bits of `wide`, and no less poisonous.
+  static bool isLowPartOf(Term narrow, Term wide) {
+    return wide.isInt() ? narrow.isInt() && wide.bits().trunc(narrow.width()) == narrow.bits()
+                        : wide.isExtension() && wide[0] == narrow && !wide.has(Flag::NonNegative);
+  }
+
+  bool covers(const Counter &kept, const Counter &other) const {
+    if (!fn.is(kept.phi, Op::Phi))
+      return false;
+    if (kept.next.operation().sameWork(other.next.operation()))
+      return kept.start == other.start && kept.next[1] == other.next[1];
+    return kept.next.type().isInteger() && other.next.type().isInteger() &&
+           kept.next.width() > other.next.width() && fn.types().isLegalInteger(kept.next.width()) &&
+           !fn.module().isGpu() && isLowPartOf(other.start, kept.start) &&
+           isLowPartOf(other.next[1], kept.next[1]);
+  }
+
+  void merge(const Counter &kept, const Counter &duplicate) {
+    Type type = duplicate.next.type();
+    if (type == kept.next.type()) {
+      weakenToMatch(fn, kept.next, duplicate.next);
+      fn.replaceAndErase(duplicate.phi, kept.phi);
+      if (round.tree.isAvailableAt(kept.next, duplicate.next))
+        fn.replaceAndErase(duplicate.next, kept.next);
+    } else {
+      fn.setFlags(kept.next, provenFlags(kept.next, kept.next.flags()));
+      fn.replaceAndErase(duplicate.phi, Builder(fn, kept.phi).resize(kept.phi, type));
+    }
+    round.context.count("indvars.counters-merged");
+  }
+
+  LoopRound &round;
+  Function &fn;
+  const Loops &forest;
+  ScalarEvolution &evolution;
+  Loop loop;
+  Block header;
+};
+
+} // namespace
+
+void simplifyCounters(LoopRound &round) {
+  Function &fn = round.fn;
+  ScalarEvolution &evolution = scalarEvolution(fn, round.forest, round.tree, round.context);
+  for (Loop loop : round.members()) {
+    if (!fn.firstPhi(round.forest.header(loop)))
+      continue;
+    CounterSimplifier counters(round, evolution, loop);
+    ExitRewriter exits(round, evolution, loop);
+    counters.simplifyUsers();
+    exits.rewriteValues();
+    exits.simplifyTests();
+    widenCounters(round, evolution, loop);
+    counters.mergeCounters();
+    exits.testForEquality();
+    counters.eraseDeadCounters();
+  }
+  // Only now, since scalar evolution reads the graph.
+  for (Loop loop : round.members())
+    round.forest.forEachOwnBlock(loop, [&](Block b) {
+      if (fn.is(fn.terminator(b), Op::Branch))
+        foldTerminator(fn, b);
+    });
+}
+
+} // namespace hone

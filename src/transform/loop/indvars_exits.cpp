@@ -1,0 +1,202 @@
+#include "transform/loop/indvars_exits.h"
+
+#include "ir/effects.h"
+#include "simplify/compare.h"
+#include "transform/loop/deletion.h"
+#include "transform/utils/replace.h"
+
+namespace hone {
+
+namespace {
+
+/// What an expansion may cost: in any case, if it takes a test out of the loop, and if the loop can then go.
+constexpr unsigned CheapCost = 4, CostToHoistTest = 12, CostToFreeLoop = 48;
+/// How many users `hasLastingUse` looks at.
+constexpr unsigned MaxUsers = 16;
+/// With more exits than this, they are not compared with each other.
+constexpr unsigned MaxComparedExits = 16;
+
+} // namespace
+
+bool staysTrue(ScalarEvolution &evolution, Loop loop, IntPredicate p, Value v) {
+  Polynomials::Affine motion = evolution.asAffine(evolution.of(v, loop), loop);
+  if (isEquality(p) || !motion)
+    return false;
+  ConstantRange steps = evolution.range(motion.step, loop);
+  return (holdsFor(p, Greater) ? steps.isAllNonNegative() : steps.isAllNegative()) &&
+         evolution.neverWraps(v, loop, isSigned(p));
+}
+
+bool hasLastingUse(const Function &fn, const Loops &forest, Loop loop, Value v) {
+  SmallVector<Value, MaxUsers> reached = {v};
+  for (unsigned index = 0; index < reached.size(); ++index) {
+    for (Use use : fn.uses(reached[index])) {
+      if ((loop && !forest.contains(loop, fn.block(use.user))) || llvm::is_contained(reached, use.user))
+        continue;
+      if (reached.size() == MaxUsers || !effects(fn, use.user).isRemovable())
+        return true;
+      reached.push_back(use.user);
+    }
+  }
+  return false;
+}
+
+ExitRewriter::ExitRewriter(LoopRound &round, ScalarEvolution &evolution, Loop loop)
+    : round(round), fn(round.fn), forest(round.forest), evolution(evolution), loop(loop),
+      trips(evolution.tripCount(loop)), expander(fn, evolution, forest, round.tree),
+      beforeLoop(fn.terminator(forest.preheader(loop))) {}
+
+/// Past the exit if that has a block of its own, so that other exits do not pay.
+Value ExitRewriter::placeFor(Edge exit) const {
+  Block to = fn.target(exit);
+  return fn.onlyPredecessor(to) ? fn.insertionPoint(to) : beforeLoop;
+}
+
+void ExitRewriter::rewriteValues() {
+  if (!trips.bound)
+    return;
+  SmallVector<ExitValue, 4> found;
+  bool foundAll = true;
+  for (auto [edge, count] : trips.exits) {
+    for (Value phi : fn.phis(fn.target(edge))) {
+      Value v = fn.incomingValue(phi, edge);
+      if (forest.isInvariant(loop, v))
+        continue;
+      Expr last = count ? evolution.valueOnExit(v, loop, edge) : Expr();
+      Expander::Recipe recipe = expander.recipeFor(last, v, beforeLoop);
+      foundAll &= static_cast<bool>(recipe);
+      if (recipe)
+        found.push_back({phi, edge, recipe});
+    }
+  }
+  if (found.empty())
+    return;
+  bool isIdle = foundAll && trips.exact && hasNoEffects(fn, forest, loop);
+  for (auto [phi, edge, recipe] : found) {
+    Value v = fn.incomingValue(phi, edge), place = placeFor(edge);
+    unsigned cost = expander.cost(recipe);
+    if (isIdle ? cost > CostToFreeLoop
+               : cost != 0 && (cost > CheapCost || hasLastingUse(fn, forest, loop, v)))
+      continue;
+    if (!expander.canExpand(recipe.offset, place))
+      place = beforeLoop;
+    Value last = expander.expand(recipe, place);
+    if (fn.operandCount(phi) == 1)
+      fn.replaceAndErase(phi, last);
+    else
+      fn.setIncomingValue(phi, edge, last);
+    eraseIfDead(fn, v);
+    round.context.count("indvars.exit-values");
+  }
+}
+
+void ExitRewriter::setCondition(Edge exit, Value condition) {
+  Value old = conditionOf(exit);
+  fn.setOperand(fn.terminator(fn.source(exit)), 0, condition);
+  eraseIfDead(fn, old);
+  round.context.count("indvars.exit-tests");
+}
+
+/// Whether another exit is always taken before this one. Exits with counts are listed in the order of their
+/// tests.
+bool ExitRewriter::isPreempted(const TripCount::Exit &exit) {
+  return trips.exits.size() <= MaxComparedExits &&
+         llvm::any_of(trips.exits, [&](const TripCount::Exit &other) {
+           if (&other == &exit || !other.count)
+             return false;
+           unsigned bits = std::max(evolution.width(exit.count), evolution.width(other.count));
+           return evolution.isKnown(&other < &exit ? IntPredicate::Ule : IntPredicate::Ult,
+                                    evolution.extend(other.count, bits, false, loop),
+                                    evolution.extend(exit.count, bits, false, loop), loop);
+         });
+}
+
+/// A test that always passes once it has passed may as well test the counter's first value.
+void ExitRewriter::testOnlyFirstIteration(Edge exit) {
+  Block b = fn.source(exit);
+  if (!fn.is(fn.terminator(b), Op::Branch) || forest.loopOf(b) != loop ||
+      !round.tree.dominates(b, forest.latch(loop)))
+    return;
+  Term compare(fn, conditionOf(exit));
+  if (!compare.is(Op::ICmp) || !compare[0].type().isInteger())
+    return;
+  unsigned side = forest.isInvariant(loop, compare[0]);
+  IntPredicate p = side == 0 ? compare.predicate() : swapped(compare.predicate());
+  Value moving = compare[side], fixed = compare[1 - side];
+  if (!forest.isInvariant(loop, fixed) ||
+      !staysTrue(evolution, loop, fn.outgoingIndex(exit) == 0 ? inverse(p) : p, moving))
+    return;
+  Expr start = evolution.asAffine(evolution.of(moving, loop), loop).start;
+  if (expander.canExpand(start, beforeLoop) && expander.cost(start) <= CheapCost)
+    setCondition(exit, Builder(fn, beforeLoop).icmp(p, expander.expand(start, beforeLoop), fixed));
+}
+
+/// If the loop has no effects, an exit that carries no value out may be taken in the first iteration rather
+/// than in the last. That takes bounds checks out of loops that only read.
+void ExitRewriter::leaveAtOnce() {
+  if (trips.exits.size() < 2 || !expander.canExpand(trips.exact, beforeLoop) ||
+      expander.cost(trips.exact) > CostToHoistTest || !forest.isInnermost(loop) ||
+      !hasNoEffects(fn, forest, loop))
+    return;
+  for (auto [edge, count] : ArrayRef(trips.exits).drop_back()) {
+    // An exit must not overtake an earlier one that is taken in the same iteration.
+    for (Value phi : fn.phis(fn.target(edge)))
+      if (!forest.isInvariant(loop, fn.incomingValue(phi, edge)))
+        return;
+    if (fn.isConstant(conditionOf(edge)))
+      continue;
+    Expr own = evolution.extend(count, evolution.width(trips.exact), false, loop);
+    if (!expander.canExpand(own, beforeLoop))
+      return;
+    Value ours = expander.expand(own, beforeLoop), least = expander.expand(trips.exact, beforeLoop);
+    IntPredicate p = fn.outgoingIndex(edge) == 0 ? IntPredicate::Eq : IntPredicate::Ne;
+    setCondition(edge, Builder(fn, beforeLoop).icmp(p, ours, least));
+  }
+}
+
+void ExitRewriter::simplifyTests() {
+  for (const TripCount::Exit &exit : trips.exits) {
+    bool leavesIfTrue = fn.outgoingIndex(exit.edge) == 0;
+    if (!exit.count)
+      testOnlyFirstIteration(exit.edge);
+    else if (fn.isConstant(conditionOf(exit.edge)))
+      continue;
+    else if (evolution.isZero(exit.count))
+      setCondition(exit.edge, fn.constBool(leavesIfTrue));
+    else if (isPreempted(exit))
+      setCondition(exit.edge, fn.constBool(!leavesIfTrue));
+  }
+  leaveAtOnce();
+}
+
+void ExitRewriter::testForEquality() {
+  if (trips.exits.empty())
+    return;
+  auto [edge, count] = trips.exits.back();
+  if (!count || fn.source(edge) != forest.latch(loop))
+    return;
+  Term compare(fn, conditionOf(edge));
+  if (!compare.is(Op::ICmp) || isEquality(compare.predicate()) || !compare.once() ||
+      !compare[0].type().isInteger())
+    return;
+  Value moving = compare[forest.isInvariant(loop, compare[0])];
+  Polynomials::Affine motion = evolution.asAffine(evolution.of(moving, loop), loop);
+  std::optional<int64_t> step = motion ? evolution.asConstant(motion.step) : std::nullopt;
+  if ((step != 1 && step != -1) || evolution.width(count) > evolution.width(motion.step))
+    return;
+  Value limit = compare[compare[0] == moving];
+  Expr last =
+      evolution.add(motion.start, evolution.extend(count, evolution.width(motion.step), false, loop), *step);
+  // A test against a constant such as 0 is as cheap as it gets.
+  if (last != evolution.of(limit, loop)) {
+    if (!expander.canExpand(last, beforeLoop) || expander.cost(last) > (fn.isConstant(limit) ? 0 : CheapCost))
+      return;
+    limit = expander.expand(last, beforeLoop);
+  }
+  Value oldLimit = compare[compare[0] == moving];
+  IntPredicate p = fn.outgoingIndex(edge) == 0 ? IntPredicate::Eq : IntPredicate::Ne;
+  fn.reshape(compare, Operation::icmp(p, fn.type(moving)), {moving, limit});
+  eraseIfDead(fn, oldLimit);
+}
+
+} // namespace hone
