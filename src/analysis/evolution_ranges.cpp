@@ -226,6 +226,13 @@ bool ScalarEvolution::followsFromOperands(IntPredicate p, Expr a, Expr b, Loop l
   if (searchesUnderWay > MaxSearchDepth)
     return false;
   llvm::SaveAndRestore search(searchesUnderWay, searchesUnderWay + 1);
+  // x - 1 is less than x, unless it wraps.
+  if (const Node &node = (*this)[a]; node.constant == -1 && node.terms.size() == 1) {
+    Expr x = add(a, 1);
+    APInt lowest = isSigned(p) ? APInt::getSignedMinValue(node.width) : APInt::getZero(node.width);
+    if (!range(x, loop).contains(lowest) && isKnown(predicateOf(Less | Equal, isSigned(p)), x, b, loop))
+      return true;
+  }
   auto anyOperand = [&](Expr e, Kind kind, auto test) {
     return (*this)[e].kind == kind && llvm::any_of((*this)[e].terms, test);
   };

@@ -350,6 +350,8 @@ public:
   bool changed() const { return edits != unchangedAt; }
   void markUnchanged() { unchangedAt = edits; }
   void markChanged() { ++edits; }
+  /// Set by a pass that has copied code which is likely to fold, and cleared by `tidy-copies`.
+  bool hasUntidyCopies = false;
 
 private:
   friend class Compactor;

@@ -31,21 +31,27 @@ std::string levelPipeline(OptLevel level) {
   std::string loops = "licm<no-allowspeculation>," + rotate + "licm,";
   loops += level == OptLevel::O3 ? "simple-loop-unswitch<nontrivial>," : "simple-loop-unswitch,";
 
+  // An idiom may leave a loop with nothing to do but count, and closed forms let such a loop go. Unrolling
+  // makes the indices into local arrays constant, for SROA.
+  std::string unrollLevel = level == OptLevel::O3 ? "<O3>" : "";
+  loops += "loop-idiom,indvars,loop-deletion,loop-unroll-full" + unrollLevel;
+
   // Code that both arms of a branch share is merged only once numbering has used what each arm knows.
   std::string tidy =
       "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
 
   // The costlier passes run once, on all that was inlined.
-  std::string bottomUp = "tailcallelim<no-mark-calls>,loop(" + loops +
-                         "),gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy +
-                         ">,function-attrs,";
+  std::string bottomUp =
+      "tailcallelim<no-mark-calls>,loop(" + loops +
+      "),tidy-copies,gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy +
+      ">,function-attrs,";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late =
-      "lower-constant-intrinsics,loop(" + rotate + "licm)," + tidy + ";no-keep-loops>,tailcallelim,";
+  std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion,loop-unroll" +
+                     unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>,tailcallelim,";
 
   return "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + ")," +
          cleanup + "function(" + late + ")";

@@ -49,6 +49,13 @@ void printFunction(Function &fn, Context &context) {
   print(fn, out);
 }
 
+void tidyCopies(Function &fn, Context &context) {
+  if (!std::exchange(fn.hasUntidyCopies, false))
+    return;
+  walk(fn, context, {});
+  splitStackSlots(fn, context, {});
+}
+
 void doNothing(Function &, Context &) {}
 
 } // namespace
@@ -164,7 +171,6 @@ ArrayRef<Pass> allPasses() {
             {"nontrivial", &UnswitchOptions::nontrivial, "enable-nontrivial-unswitch"},
             {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}})
           .preparingLoopsItself(),
-            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}}),
       pass("indvars", "Widen and merge counters, and compute exits in closed form", simplifyCounters),
       pass("loop-deletion", "Remove the loops that leave nothing behind", deleteLoops),
       pass("loop-idiom", "Turn loops into memset, memcpy and memmove", recognizeIdioms),
@@ -179,6 +185,7 @@ ArrayRef<Pass> allPasses() {
             {"profile-peeling", &UnrollOptions::profilePeeling},
             {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})
           .ignoring({"O0", "O1", "O2"}),
+      pass("tidy-copies", "Run the walk and SROA if a loop was unrolled", tidyCopies),
 
       // Printers and checks.
       pass("print<loops>", "Print the forest of loops", printLoops).required(),

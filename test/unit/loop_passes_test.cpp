@@ -46,20 +46,20 @@ void expectSameBehaviour(llvm::function_ref<void(LoopRound &)> passes) {
 }
 
 void unroll(LoopRound &round) {
-  round.run([](LoopRound &each) { unrollLoops(each, {}); });
+  round.run([](LoopRound &each) { unrollLoops(each, {}); }, false);
 }
 
 TEST(LoopPasses, IndvarsKeepsBehaviour) {
-  expectSameBehaviour([](LoopRound &round) { round.run(simplifyCounters); });
+  expectSameBehaviour([](LoopRound &round) { round.run(simplifyCounters, false); });
 }
 
 TEST(LoopPasses, UnrollingKeepsBehaviour) { expectSameBehaviour(unroll); }
 
 TEST(LoopPasses, AllInARowKeepBehaviour) {
   expectSameBehaviour([](LoopRound &round) {
-    round.run(simplifyCounters);
-    round.run(deleteLoops);
-    round.run(simplifyCounters);
+    round.run(simplifyCounters, false);
+    round.run(deleteLoops, false);
+    round.run(simplifyCounters, false);
     unroll(round);
   });
 }

@@ -228,6 +228,7 @@ void carryOut(Function &fn, const Loops &forest, ArrayRef<UnrollPlan> plans) {
   for (const UnrollPlan &plan : llvm::reverse(plans))
     Unroller(fn, forest, plan).run();
   tidyUp(fn, firstNew);
+  fn.hasUntidyCopies = true;
 }
 
 } // namespace hone
