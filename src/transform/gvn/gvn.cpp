@@ -1,5 +1,6 @@
 #include "transform/gvn/gvn.h"
 
+#include "analysis/loops.h"
 #include "transform/gvn/loads.h"
 #include "transform/gvn/numbering.h"
 #include "transform/gvn/report.h"
@@ -43,15 +44,40 @@ private:
     return memory;
   }
 
-  /// Returns how many instructions went with the edges that are never taken.
-  unsigned runRound() {
+  void removeLoads() {
     if (MemoryOracle *known = oracle())
       eliminateLoads(fn, context, *known, *aliases,
                      {options.loadPre, options.loadInLoopPre, options.splitBackedgeLoadPre});
+  }
+
+  /// Whether an indexed address in a loop turns out to be one from before the loop, so that what was stored
+  /// through that can be carried round.
+  bool movesAddressOutOfCycle(const Findings::Replacement &replacement) {
+    Value inst = replacement.inst, leader = replacement.leader;
+    if (!fn.is(inst, Op::PtrAdd) || !fn.is(leader, Op::PtrAdd) || fn.block(inst) == fn.block(leader) ||
+        fn.block(fn.operand(inst, 1)) != fn.block(inst))
+      return false;
+    const Loops &forest = loops(fn, context);
+    return forest.isInvariant(forest.loopOf(fn.block(inst)), leader);
+  }
+
+  /// Returns how many instructions went with the edges that are never taken.
+  unsigned runRound() {
+    removeLoads();
     uint32_t graph = fn.cfgVersion();
-    apply(context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle()}));
-    if (fn.cfgVersion() == graph)
+    const Findings &findings =
+        context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle()});
+    bool exposesLoads = fn.hasCycles() && llvm::any_of(findings.replacements, [&](const auto &replacement) {
+                          return movesAddressOutOfCycle(replacement);
+                        });
+    apply(findings);
+    if (fn.cfgVersion() == graph) {
+      if (exposesLoads) {
+        memory = nullptr; // Alias analysis has cached the old addresses.
+        removeLoads();
+      }
       return 0;
+    }
     unsigned before = fn.instructionCount();
     fn.removeUnreachableBlocks();
     mergeBlocks();
