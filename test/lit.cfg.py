@@ -1,5 +1,7 @@
 # ruff: noqa: F821 (lit defines `config`)
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -17,8 +19,19 @@ config.environment["LLVM_BIN"] = config.llvm_bin
 for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+plugin = f"{config.build_dir}/lib/hone-plugin.so"
 config.substitutions += [
+    ("%plugin", plugin),
+    ("%hone-cc", f"clang -O2 -fpass-plugin={plugin}"),
+    ("%hone-cxx", f"clang++ -O2 -fpass-plugin={plugin}"),
+    ("%hone-link", f"-fuse-ld=lld -Wl,--load-pass-plugin={plugin}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%build", config.build_dir),
 ]
+
+# The plugin needs a rustc whose LLVM has its own major version.
+if shutil.which("rustc"):
+    about = subprocess.run(["rustc", "-vV"], capture_output=True, text=True, check=False).stdout
+    if "LLVM version: 22." in about:
+        config.available_features.add("rustc")

@@ -1,6 +1,12 @@
+# The command and the plugin share one parser.
+add_library(hone-arguments STATIC hone/arguments.cpp)
+target_link_libraries(hone-arguments PUBLIC hone-bridge)
+add_subdirectory(plugin)
+
 file(GLOB command_sources CONFIGURE_DEPENDS hone/*.cpp)
+list(FILTER command_sources EXCLUDE REGEX "/arguments.cpp$")
 add_executable(hone ${command_sources})
-target_link_libraries(hone PRIVATE hone-bridge)
+target_link_libraries(hone PRIVATE hone-arguments)
 target_compile_definitions(hone PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 
 # Sanitizers bring their own allocator and their own way of linking.

@@ -11,7 +11,7 @@ static std::string inliner(OptLevel level) {
   return level == OptLevel::Oz ? "inline<threshold=5>" : "inline";
 }
 
-std::string levelPipeline(OptLevel level) {
+std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   if (level == OptLevel::O0)
     return "always-inline";
 
@@ -46,6 +46,13 @@ std::string levelPipeline(OptLevel level) {
       "),tidy-copies,gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy +
       ">,function-attrs,";
 
+  std::string simplify =
+      "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + "),";
+
+  // The link step can still inline available_externally bodies, and has its own late passes.
+  if (options.beforeLinking)
+    return simplify + "globalopt,globaldce";
+
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
 
@@ -53,8 +60,7 @@ std::string levelPipeline(OptLevel level) {
   std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion,loop-unroll" +
                      unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>,tailcallelim,";
 
-  return "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + ")," +
-         cleanup + "function(" + late + ")";
+  return simplify + cleanup + "function(" + late + ")";
 }
 
 } // namespace hone

@@ -201,14 +201,17 @@ private:
     if (found == std::end(OptLevelNames))
       return createStringError("unknown level 'default<" + name + ">'; the levels are " +
                                llvm::join(ArrayRef(OptLevelNames), ", "));
-    return Parser(levelPipeline(static_cast<OptLevel>(found - OptLevelNames)), flags, true).parse();
+    LevelOptions options;
+    for (auto [flag, member] : LevelFlags)
+      options.*member = isOn(flag, options.*member);
+    return Parser(levelPipeline(static_cast<OptLevel>(found - OptLevelNames), options), flags, true).parse();
   }
 
-  bool isOn(StringRef flagName) const {
+  bool isOn(StringRef flagName, bool byDefault = false) const {
     for (const PassFlag &flag : llvm::reverse(flags))
       if (flag.name == flagName)
         return flag.value != 0;
-    return false;
+    return byDefault;
   }
 
   Expected<Step> makePass(StringRef name, StringRef parameters) const {

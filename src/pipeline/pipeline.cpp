@@ -56,6 +56,8 @@ StringRef levelName(Level level) {
 
 std::vector<std::string> globalFlags() {
   std::vector<std::string> flags;
+  for (auto [flag, member] : LevelFlags)
+    flags.push_back(flag.str());
   for (const Pass &pass : allPasses()) {
     if (!pass.replacingFlag.empty())
       flags.push_back(pass.replacingFlag.str());

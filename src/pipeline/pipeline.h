@@ -36,13 +36,23 @@ llvm::Expected<Step> parsePipeline(const OptimizeOptions &options);
 
 enum class OptLevel : uint8_t { O0, O1, O2, O3, Os, Oz };
 
+/// What the global flags in `LevelFlags` say about the -O levels.
+struct LevelOptions {
+  bool beforeLinking = false; ///< The module will be optimized again, with others.
+  bool vectorizeLoops = true, vectorizeBlocks = true;
+};
+inline constexpr std::pair<StringRef, bool LevelOptions::*> LevelFlags[] = {
+    {"prepare-for-lto", &LevelOptions::beforeLinking},
+    {"vectorize-loops", &LevelOptions::vectorizeLoops},
+    {"vectorize-slp", &LevelOptions::vectorizeBlocks}};
+
 /// What `default<level>` stands for. (levels.cpp)
-std::string levelPipeline(OptLevel level);
+std::string levelPipeline(OptLevel level, const LevelOptions &options);
 
 /// The name of the level's adaptor.
 StringRef levelName(Level level);
 
-/// The global flags that the passes declare, sorted.
+/// The global flags of the passes and the levels, sorted.
 std::vector<std::string> globalFlags();
 
 void describePasses(llvm::raw_ostream &out);

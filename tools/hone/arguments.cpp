@@ -30,6 +30,7 @@ usage: hone [options] [input.ll | input.bc]      (default: standard input)
   -verify-each              check the IR after every pass
   -disable-verify           trust the input
   -opt-bisect-limit=N       run only the first N passes
+  -plugin-path              print the path for clang's -fpass-plugin=
   -help -version            docs/command.md has the rest
 )";
 
@@ -84,8 +85,18 @@ Option toggle(const char *name, bool &target) {
 
 class Parser {
 public:
+  llvm::Expected<OptimizeOptions> parseOptimizerOptions(llvm::ArrayRef<const char *> words) && {
+    result.options = {.pipeline = ""};
+    std::vector<Option> options = optimizerOptions();
+    while (!words.empty())
+      if (StringRef word = words.consume_front(); Error error = parseOption(options, word, words))
+        return error;
+    return std::move(result.options);
+  }
+
   llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> words) && {
-    std::vector<Option> options = makeOptions();
+    std::vector<Option> options = optimizerOptions();
+    llvm::append_range(options, commandOptions());
     bool hasInput = false, optionsEnded = false;
     while (!words.empty()) {
       StringRef word = words.consume_front();
@@ -159,25 +170,42 @@ private:
     return Error::success();
   }
 
-  std::vector<Option> makeOptions() {
-    OptimizeOptions &optimize = result.options;
+  /// What only the command can do: a plugin's host reads, writes, and shows remarks.
+  std::vector<Option> commandOptions() {
     RemarkArguments &remarks = result.remarks;
-    Setter passes = [this](StringRef value) { return setPipeline(value.str()); };
-    std::vector<Option> options = {
-        {"-passes", true, passes},
-        {"-p", true, passes},
+    return {
         text("-o", result.output),
         toggle("-S", result.writesText),
         toggle("-disable-output", result.disableOutput),
-        {"-j", true, [this](StringRef value) { return setThreads(value); }},
+        toggle("-disable-verify", result.disableVerify),
         text("-mtriple", result.triple),
         text("-mcpu", result.cpu),
         plain("-mattr", true,
               [this](StringRef value) {
                 result.features += (result.features.empty() ? "" : ",") + value.str();
               }),
+        text("-pass-remarks", remarks.passed),
+        text("-pass-remarks-missed", remarks.missed),
+        text("-pass-remarks-analysis", remarks.analysis),
+        text("-pass-remarks-output", remarks.output),
+        text("-pass-remarks-filter", remarks.filter),
+        text("-pass-remarks-format", remarks.format),
         toggle("-print-passes", result.printPasses),
         toggle("-print-pipeline-passes", result.printPipeline),
+        toggle("-plugin-path", result.printPluginPath),
+        toggle("-help", result.printHelp),
+        toggle("-h", result.printHelp),
+        toggle("-version", result.printVersion),
+    };
+  }
+
+  std::vector<Option> optimizerOptions() {
+    OptimizeOptions &optimize = result.options;
+    Setter passes = [this](StringRef value) { return setPipeline(value.str()); };
+    std::vector<Option> options = {
+        {"-passes", true, passes},
+        {"-p", true, passes},
+        {"-j", true, [this](StringRef value) { return setThreads(value); }},
         plain("-print-after", true,
               [&optimize](StringRef value) {
                 for (StringRef name : llvm::split(value, ','))
@@ -185,21 +213,11 @@ private:
               }),
         toggle("-print-after-all", optimize.printAfterAll),
         toggle("-print-changed", optimize.printChanged),
-        text("-pass-remarks", remarks.passed),
-        text("-pass-remarks-missed", remarks.missed),
-        text("-pass-remarks-analysis", remarks.analysis),
-        text("-pass-remarks-output", remarks.output),
-        text("-pass-remarks-filter", remarks.filter),
-        text("-pass-remarks-format", remarks.format),
         toggle("-stats", optimize.statistics),
         toggle("-time-passes", optimize.timePasses),
         toggle("-verify-each", optimize.verifyEach),
-        toggle("-disable-verify", result.disableVerify),
         toggle("-force-round-trip", optimize.forceRoundTrip),
         {"-opt-bisect-limit", true, [this](StringRef value) { return setBisectLimit(value); }},
-        toggle("-help", result.printHelp),
-        toggle("-h", result.printHelp),
-        toggle("-version", result.printVersion),
     };
     for (std::string level : {"O0", "O1", "O2", "O3", "Os", "Oz"})
       options.push_back({"-" + level, false, [this, level](StringRef value) {
@@ -219,5 +237,9 @@ private:
 } // namespace
 
 llvm::Expected<Arguments> parseArguments(llvm::ArrayRef<const char *> words) { return Parser().parse(words); }
+
+llvm::Expected<OptimizeOptions> parseOptimizerOptions(llvm::ArrayRef<const char *> words) {
+  return Parser().parseOptimizerOptions(words);
+}
 
 } // namespace hone

@@ -20,9 +20,13 @@ struct Arguments {
   OptimizeOptions options = {.pipeline = "", .threads = 0};
   RemarkArguments remarks;
   bool printHelp = false, printVersion = false, printPasses = false, printPipeline = false;
+  bool printPluginPath = false;
 };
 
 llvm::Expected<Arguments> parseArguments(llvm::ArrayRef<const char *> words);
+
+/// Takes only the options that need no files. By default there is one thread, and an empty pipeline.
+llvm::Expected<OptimizeOptions> parseOptimizerOptions(llvm::ArrayRef<const char *> words);
 
 extern const char *const Help;
 

@@ -9,6 +9,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -76,7 +77,18 @@ Error optimizeFile(const Arguments &arguments) {
   return output.commit();
 }
 
-Error run(ArrayRef<const char *> words) {
+/// The build tree is laid out like the installed one, and both may be moved.
+Error printPluginPath(const char *command) {
+  SmallString<128> path(sys::fs::getMainExecutable(command, reinterpret_cast<void *>(&printPluginPath)));
+  sys::path::append(path, "../../lib/hone-plugin.so");
+  sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  if (!sys::fs::exists(path))
+    return createStringError("the plugin should be at '" + path + "', but is not built or installed");
+  outs() << path << '\n';
+  return Error::success();
+}
+
+Error run(const char *command, ArrayRef<const char *> words) {
   Expected<Arguments> arguments = parseArguments(words);
   if (!arguments)
     return arguments.takeError();
@@ -85,6 +97,8 @@ Error run(ArrayRef<const char *> words) {
   if (!pipeline)
     return pipeline.takeError();
 
+  if (arguments->printPluginPath)
+    return printPluginPath(command);
   if (arguments->printHelp)
     outs() << Help;
   else if (arguments->printVersion)
@@ -107,7 +121,7 @@ int main(int argc, const char **argv) {
   setBugReportMsg("hone has crashed. Please report this, with the input and the lines below.\n");
   // A write beyond the limit on file sizes then fails like any other, and does not look like a crash.
   std::signal(SIGXFSZ, SIG_IGN);
-  Error error = hone::run({argv + 1, argv + argc});
+  Error error = hone::run(argv[0], {argv + 1, argv + argc});
   int status = error ? EXIT_FAILURE : EXIT_SUCCESS;
   if (error)
     WithColor::error(errs(), "hone") << toString(std::move(error)) << '\n';
