@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ from toolchain import (
 from workloads import Workload
 
 DRIVERS = Path(__file__).resolve().parent / "drivers"
+CRATES = Path("/usr/share/cargo/registry")
 UNPACK_PACKAGES = ("dpkg-dev", "bzip2", "xz-utils")
 
 
@@ -69,6 +71,30 @@ def compile_c(workload: Workload, source: Path, folder: Path, flags: Sequence[st
         must(clang(unit, target, [f"-ffile-prefix-map={folder}=.", *workload.flags, *flags]), source)
 
 
+def compile_rust(workload: Workload, folder: Path, flags: Sequence[str]) -> None:
+    """Each crate is a translation unit, built with its default features."""
+    rustc = ["rustc", *RUSTC_FLAGS, *flags, "-L."]
+    for crate in workload.crates:
+        root = max(CRATES.glob(f"{crate}-[0-9]*"), default=None)
+        if not root:
+            raise Broken(f"{workload.name}: no crate {crate} in {CRATES}")
+        manifest = tomllib.loads((root / "Cargo.toml").read_text())
+        options = [f'--cfg=feature="{name}"' for name in manifest.get("features", {}).get("default", [])]
+        options += [f"--edition={manifest['package'].get('edition', '2015')}", f"--crate-name={crate}"]
+        must(
+            [
+                *rustc,
+                *options,
+                "--crate-type=rlib",
+                f"--emit=link,llvm-bc=tu/{crate}.bc",
+                root / "src/lib.rs",
+            ],
+            folder,
+        )
+        rustc.append(f"--extern={crate}=lib{crate}.rlib")
+    must([*rustc, "--edition=2021", "--emit=llvm-bc=tu/main.bc", workload.drivers[0]], folder)
+
+
 def bitcode(workload: Workload, debug_info: bool) -> Bitcode:
     apt_install(workload.packages)
     source, source_facts = unpack(workload) if workload.source else (None, {})
@@ -80,17 +106,7 @@ def bitcode(workload: Workload, debug_info: bool) -> Bitcode:
         for driver in workload.drivers:
             shutil.copy(DRIVERS / driver, folder)
         if workload.is_rust:
-            must(
-                [
-                    "rustc",
-                    *RUSTC_FLAGS,
-                    *flags,
-                    "--edition=2021",
-                    "--emit=llvm-bc=tu/main.bc",
-                    workload.drivers[0],
-                ],
-                folder,
-            )
+            compile_rust(workload, folder, flags)
         else:
             compile_c(workload, source or folder, folder, flags)
         units = sorted(f"tu/{unit.name}" for unit in (folder / "tu").glob("*.bc"))

@@ -15,6 +15,7 @@ class Workload:
     units: tuple[str, ...] = ()  # globs of the source's translation units
     skip: tuple[str, ...] = ()  # file names those globs match but the program leaves out
     drivers: tuple[str, ...] = ()  # files of drivers/: sources are compiled, the rest lie beside the run
+    crates: tuple[str, ...] = ()  # Rust libraries from `packages`, each after those that it needs
     flags: tuple[str, ...] = ()  # for clang, which runs in the unpacked source
     args: tuple[str, ...] = ()
     ignore: bytes = b""  # a regular expression for timing text in stdout
@@ -81,4 +82,49 @@ WORKLOADS = (
     Workload("json", packages=("nlohmann-json3-dev",), drivers=("json_main.cpp", "corpus.h"), args=("24",)),
     Workload("kernels", drivers=("kernels.c", "kernels_main.c", "kernels.h", "corpus.h"), args=("5",)),
     Workload("rust-std", drivers=("rust_std.rs",), args=("6",)),
+    Workload(
+        "mujs",
+        source="mujs",
+        units=("js*.c", "regexp.c", "utf*.c"),
+        drivers=("mujs_main.c", "bench.js", "corpus.h"),
+        flags=("-I.",),
+        args=("6",),
+    ),
+    Workload(
+        "lz4",
+        source="lz4",
+        units=("lib/lz4.c", "lib/xxhash.c"),
+        drivers=("lz4_main.c", "corpus.h"),
+        flags=("-Ilib",),
+        args=("15",),
+    ),
+    Workload(
+        "pugixml",
+        source="pugixml",
+        units=("src/pugixml.cpp",),
+        drivers=("pugixml_main.cpp", "corpus.h"),
+        flags=("-Isrc",),
+        args=("38",),
+    ),
+    Workload(
+        "eigen",
+        packages=("libeigen3-dev",),
+        drivers=("eigen_main.cpp", "corpus.h"),
+        flags=("-I/usr/include/eigen3",),
+        args=("120",),
+    ),
+    Workload(
+        "rust-miniz",
+        packages=("librust-adler-dev", "librust-miniz-oxide-dev"),
+        crates=("adler", "miniz_oxide"),
+        drivers=("rust_miniz.rs", "corpus.rs"),
+        args=("2",),
+    ),
+    Workload(
+        "rust-xml",
+        packages=("librust-xmlparser-dev", "librust-roxmltree-dev"),
+        crates=("xmlparser", "roxmltree"),
+        drivers=("rust_xml.rs", "corpus.rs"),
+        args=("26",),
+    ),
 )
