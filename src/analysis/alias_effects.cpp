@@ -76,7 +76,7 @@ ModRefInfo AliasAnalysis::effectOn(Value inst, const Footprint &location, Repeti
       if (fn->is(object.value, Op::Alloca) ? !isStaticAlloca(*fn, object.value)
                                            : object.kind >= Kind::Fetched)
         result = ModRefInfo::Mod;
-  } else if (op == Op::Opaque) {
+  } else if (op == Op::Opaque || isMaskedAccess(op)) {
     result = ModRefInfo::ModRef;
   }
   result &= asked;

@@ -1,6 +1,7 @@
 // Decodes the attributes of functions and calls.
 #include "bridge/import.h"
 #include "bridge/vocabulary.h"
+#include "target/costs.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
@@ -250,11 +251,17 @@ std::pair<AttributeSetId, SubtargetId> Importer::settings(llvm::AttributeSet set
     if (key.consume_front("no-builtin-"))
       subtarget.disabledBuiltins.push_back(key.str());
   }
-  SubtargetId &id = subtargets[llvm::join_items('\n', subtarget.cpu, features, subtarget.inlineKey,
-                                                subtarget.noBuiltins ? "*" : "",
-                                                llvm::join(subtarget.disabledBuiltins, ","))];
+  StringRef tune = set.getAttribute("tune-cpu").getValueAsString();
+  StringRef preferredWidth = set.getAttribute("prefer-vector-width").getValueAsString();
+  subtarget.noImplicitFloat =
+      set.hasAttribute(Attribute::NoImplicitFloat) || set.getAttribute("use-soft-float").getValueAsBool();
+  SubtargetId &id =
+      subtargets[llvm::join_items('\n', subtarget.cpu, features, subtarget.inlineKey, tune, preferredWidth,
+                                  subtarget.noImplicitFloat ? "*" : "", subtarget.noBuiltins ? "*" : "",
+                                  llvm::join(subtarget.disabledBuiltins, ","))];
   if (!id) {
     subtarget.features = enabledFeatures(module.triple, subtarget.cpu, features);
+    subtarget.vectorUnit = vectorUnitOf(module.triple, subtarget.cpu, tune, features, preferredWidth);
     id = module.subtargets.add(std::move(subtarget));
   }
   return entry->second = {originals.attributeSets.add(set), id};

@@ -73,6 +73,21 @@ constexpr Correspondence<Intrinsic::num_intrinsics> Intrinsics = {
     {Intrinsic::expect_with_probability, Op::ExpectWithProbability},
     {Intrinsic::objectsize, Op::ObjectSize},
     {Intrinsic::is_constant, Op::IsConstant},
+    {Intrinsic::vector_reduce_add, Op::ReduceAdd},
+    {Intrinsic::vector_reduce_mul, Op::ReduceMul},
+    {Intrinsic::vector_reduce_and, Op::ReduceAnd},
+    {Intrinsic::vector_reduce_or, Op::ReduceOr},
+    {Intrinsic::vector_reduce_xor, Op::ReduceXor},
+    {Intrinsic::vector_reduce_smin, Op::ReduceSMin},
+    {Intrinsic::vector_reduce_smax, Op::ReduceSMax},
+    {Intrinsic::vector_reduce_umin, Op::ReduceUMin},
+    {Intrinsic::vector_reduce_umax, Op::ReduceUMax},
+    {Intrinsic::vector_reduce_fadd, Op::ReduceFAdd},
+    {Intrinsic::vector_reduce_fmul, Op::ReduceFMul},
+    {Intrinsic::vector_reduce_fmin, Op::ReduceFMin},
+    {Intrinsic::vector_reduce_fmax, Op::ReduceFMax},
+    {Intrinsic::masked_load, Op::MaskedLoad},
+    {Intrinsic::masked_store, Op::MaskedStore},
     {Intrinsic::memcpy, Op::MemCopy},
     {Intrinsic::memmove, Op::MemMove},
     {Intrinsic::memset, Op::MemSet},
@@ -117,7 +132,9 @@ llvm::FastMathFlags encodeFastMath(Flags flags) {
 
 Op opOfInstruction(unsigned opcode) { return Instructions.ops[opcode]; }
 unsigned instructionOfOp(Op op) { return Instructions.keys[static_cast<unsigned>(op)]; }
-Op opOfIntrinsic(Intrinsic::ID id) { return Intrinsics.ops[id]; }
+Op opOfIntrinsic(Intrinsic::ID id) {
+  return isMaskedAccess(Intrinsics.ops[id]) ? Op::None : Intrinsics.ops[id];
+}
 Intrinsic::ID intrinsicOfOp(Op op) { return Intrinsics.keys[static_cast<unsigned>(op)]; }
 
 IntPredicate decodeIntPredicate(llvm::CmpInst::Predicate predicate) {

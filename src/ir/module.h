@@ -35,12 +35,21 @@ struct CallSite {
   Attributes attributes;
 };
 
+/// The vector instructions that hone may introduce. Each of x86's sets includes those before it.
+enum class VectorIsa : uint8_t { None, Sse2, Sse4, Avx2, Avx512, Neon };
+struct VectorUnit {
+  VectorIsa isa = VectorIsa::None;
+  uint16_t bits = 0; ///< Of the widest register that is worth using.
+};
+
 /// The code generation settings of a function.
 struct Subtarget {
   std::string cpu;
   std::vector<std::string> features; ///< Those that are on, sorted, without the "+".
   /// Settings that must be equal for one function to be inlined into another (sanitizers, denormals, ...).
   std::string inlineKey;
+  VectorUnit vectorUnit;
+  bool noImplicitFloat = false;
   bool noBuiltins = false;
   std::vector<std::string> disabledBuiltins;
 };

@@ -54,6 +54,7 @@ constexpr bool isTerminator(Op op) { return hasTrait(op, op_traits::Terminator);
 constexpr bool isLifetimeMarker(Op op) { return op == Op::LifetimeStart || op == Op::LifetimeEnd; }
 constexpr bool isMemTransfer(Op op) { return op == Op::MemCopy || op == Op::MemMove; }
 constexpr bool isMemIntrinsic(Op op) { return isMemTransfer(op) || op == Op::MemSet; }
+constexpr bool isMaskedAccess(Op op) { return op == Op::MaskedLoad || op == Op::MaskedStore; }
 StringRef spelling(Op op);
 
 /// Promises that an instruction makes. Dropping one is always right, and merged instructions keep those that

@@ -73,7 +73,8 @@ PointerUse findPointerUse(const Function &fn, Use use) {
   }
   if (op == Op::Return)
     return {index, ModRefInfo::NoModRef, CaptureInfo::retOnly()};
-  return {index, op == Op::Opaque ? ModRefInfo::ModRef : ModRefInfo::NoModRef, CaptureInfo::all()};
+  return {index, op == Op::Opaque || isMaskedAccess(op) ? ModRefInfo::ModRef : ModRefInfo::NoModRef,
+          CaptureInfo::all()};
 }
 
 void findPointerUses(const Function &fn, Value inst, SmallVectorImpl<PointerUse> &uses) {
