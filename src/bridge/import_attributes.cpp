@@ -261,7 +261,7 @@ std::pair<AttributeSetId, SubtargetId> Importer::settings(llvm::AttributeSet set
                                   llvm::join(subtarget.disabledBuiltins, ","))];
   if (!id) {
     subtarget.features = enabledFeatures(module.triple, subtarget.cpu, features);
-    subtarget.vectorUnit = vectorUnitOf(module.triple, subtarget.cpu, tune, features, preferredWidth);
+    subtarget.vectorUnit = vectorUnitOf(module.triple, subtarget, features, tune, preferredWidth);
     id = module.subtargets.add(std::move(subtarget));
   }
   return entry->second = {originals.attributeSets.add(set), id};

@@ -38,6 +38,8 @@
 #include "transform/scalar/memcpy_opt.h"
 #include "transform/scalar/sroa.h"
 #include "transform/scalar/tail_calls.h"
+#include "transform/vector/loop_vectorize.h"
+#include "transform/vector/slp.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -186,6 +188,16 @@ ArrayRef<Pass> allPasses() {
             {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})
           .ignoring({"O0", "O1", "O2"}),
       pass("tidy-copies", "Run the walk and SROA if a loop was unrolled", tidyCopies),
+
+      // Vectors.
+      pass("loop-vectorize", "Run several iterations of a loop at once, in vectors", vectorizeLoops,
+           VectorizeOptions{},
+           {{"vectorize-forced-only", &VectorizeOptions::vectorizeForcedOnly},
+            {"interleave-forced-only", &VectorizeOptions::interleaveForcedOnly},
+            {"width", &VectorizeOptions::width, "force-vector-width"},
+            {"interleave", &VectorizeOptions::interleave, "force-vector-interleave"}}),
+      pass("slp-vectorizer", "Merge neighbouring stores, long sums and what they need into vectors",
+           vectorizeBlocks, SlpOptions{}, {{"force", &SlpOptions::force}}),
 
       // Printers and checks.
       pass("print<loops>", "Print the forest of loops", printLoops).required(),

@@ -1,30 +1,10 @@
 #include "target/costs.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/TargetParser/X86TargetParser.h"
 
 namespace hone {
 
 namespace {
-
-llvm::StringMap<bool> x86Features(bool is64Bit, StringRef cpu, StringRef list) {
-  llvm::StringMap<bool> features;
-  SmallVector<StringRef, 64> ofCpu;
-  if (is64Bit)
-    ofCpu.push_back("sse2");
-  if (llvm::X86::parseArchX86(cpu) != llvm::X86::CK_None)
-    llvm::X86::getFeaturesForCPU(cpu, ofCpu);
-  for (StringRef feature : ofCpu)
-    features[feature] = true;
-  for (StringRef item : llvm::split(list, ',')) {
-    if (item.size() < 2)
-      continue;
-    features[item.drop_front()] = item.front() == '+';
-    llvm::X86::updateImpliedFeatures(item.drop_front(), item.front() == '+', features);
-  }
-  return features;
-}
 
 /// Most of Intel's processors lower their clock for 512-bit instructions.
 bool likesFullWidth(StringRef tune) {
@@ -144,26 +124,24 @@ unsigned scalarCost(Op op, OperandKind second, VectorIsa isa) {
 
 } // namespace
 
-VectorUnit vectorUnitOf(const llvm::Triple &triple, StringRef cpu, StringRef tune, StringRef features,
-                        StringRef preferredWidth) {
-  if (triple.isAArch64()) {
-    bool isOff = llvm::is_contained(llvm::split(features, ','), "-neon") ||
-                 llvm::is_contained(llvm::split(features, ','), "-fp-armv8");
-    return isOff ? VectorUnit{} : VectorUnit{VectorIsa::Neon, 128};
-  }
-  if (!triple.isX86())
+VectorUnit vectorUnitOf(const llvm::Triple &triple, const Subtarget &subtarget, StringRef features,
+                        StringRef tune, StringRef preferredWidth) {
+  auto has = [&](StringRef feature) { return llvm::binary_search(subtarget.features, feature); };
+  auto lists = [&](StringRef item) { return llvm::is_contained(llvm::split(features, ','), item); };
+  // The 64-bit architectures have a vector unit unless it is turned off.
+  if (triple.isAArch64())
+    return lists("-neon") || lists("-fp-armv8") ? VectorUnit{} : VectorUnit{VectorIsa::Neon, 128};
+  bool hasSse2 = has("sse2") || (triple.isArch64Bit() && !lists("-sse") && !lists("-sse2"));
+  if (!triple.isX86() || !hasSse2 || has("soft-float"))
     return {};
-  llvm::StringMap<bool> has = x86Features(triple.isArch64Bit(), cpu, features);
-  if (!has.lookup("sse2") || has.lookup("soft-float"))
-    return {};
-  VectorUnit unit = {has.lookup("sse4.1") ? VectorIsa::Sse4 : VectorIsa::Sse2, 128};
-  if (has.lookup("avx512vl") && has.lookup("avx512bw") && has.lookup("avx512dq"))
+  VectorUnit unit = {has("sse4.1") ? VectorIsa::Sse4 : VectorIsa::Sse2, 128};
+  if (has("avx512vl") && has("avx512bw") && has("avx512dq"))
     unit = {VectorIsa::Avx512, 512};
-  else if (has.lookup("avx2"))
+  else if (has("avx2"))
     unit = {VectorIsa::Avx2, 256};
   unsigned preferred = 0;
   if (preferredWidth.getAsInteger(10, preferred))
-    preferred = likesFullWidth(tune.empty() ? cpu : tune) && !has.lookup("prefer-256-bit") ? 512 : 256;
+    preferred = likesFullWidth(tune.empty() ? subtarget.cpu : tune) && !has("prefer-256-bit") ? 512 : 256;
   unit.bits = std::clamp<unsigned>(llvm::bit_floor(preferred), 128, unit.bits);
   return unit;
 }

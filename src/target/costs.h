@@ -6,9 +6,9 @@
 
 namespace hone {
 
-/// From a function's attributes "target-cpu", "tune-cpu", "target-features" and "prefer-vector-width".
-VectorUnit vectorUnitOf(const llvm::Triple &triple, StringRef cpu, StringRef tune, StringRef features,
-                        StringRef preferredWidth);
+/// The strings are a function's attributes "target-features", "tune-cpu" and "prefer-vector-width".
+VectorUnit vectorUnitOf(const llvm::Triple &triple, const Subtarget &subtarget, StringRef features,
+                        StringRef tune, StringRef preferredWidth);
 
 /// What is known of the second operand, on which the cost of a shift, a product or a quotient depends.
 enum class OperandKind : uint8_t { Varying, Uniform, Constant, PowerOfTwo };

@@ -18,7 +18,7 @@ def check(options: argparse.Namespace, seeds: range) -> str:
     """A report on the first function that fails; empty if none does."""
     with harness.scratch() as work:
         module = work / "module.ll"
-        module.write_text(generate_module(seeds))
+        module.write_text(generate_module(seeds, options.arrays))
         name = f"f{seeds[0]}" if len(seeds) == 1 else f"f{seeds[0]}-f{seeds[-1]}"
         before = harness.execute(module)
         if before.status or len(before.stdout.splitlines()) != len(seeds):
@@ -43,4 +43,6 @@ def fuzz(options: argparse.Namespace) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    sys.exit(harness.main(harness.argument_parser(__doc__, count=5000), "functions", fuzz))
+    parser = harness.argument_parser(__doc__, count=5000)
+    parser.add_argument("--arrays", action="store_true", help="generate loops over arrays, for the vectorizers")
+    sys.exit(harness.main(parser, "functions", fuzz))

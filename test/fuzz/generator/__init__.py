@@ -1,5 +1,6 @@
 """Generates random functions in LLVM IR that end, and whose results the LangRef fixes exactly.
 
 Each layer extends the one before: builder (blocks and SSA form), expressions, memory, statements.
+`arrays` builds loops and unrolled loops for the vectorizers.
 `module` adds a driver that calls the functions and prints their checksums.
 """

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
+from .arrays import SUPPORT, generate_array_function
 from .builder import WIDE_POINTER, Value, constant
 from .memory import SIZES
 from .statements import CHECKSUM, Effects, Statements, Target
@@ -173,8 +174,12 @@ def generate_function(seed: int) -> str:
     return "\n".join([*parts, f"define i64 @f{seed}({', '.join(parameters)}) {{\n{body}\n}}\n"])
 
 
-def generate_module(seeds: Iterable[int]) -> str:
-    functions = {seed: generate_function(seed) for seed in seeds}
+def generate_module(seeds: Iterable[int], arrays: bool = False) -> str:
+    """With `arrays`, the functions are of the kind that vectorizers work on."""
+    functions = {
+        seed: generate_array_function(seed, f"{PARAMETERS}, {OWN}") if arrays else generate_function(seed)
+        for seed in seeds
+    }
     calls = "".join(f"  call void @report(ptr @f{seed}, i64 {seed})\n" for seed in functions)
     main = f"define i32 @main() noinline optnone {{\n{calls}  ret i32 0\n}}\n"
-    return "\n".join([*functions.values(), DRIVER, main])
+    return "\n".join([*functions.values(), *[SUPPORT] * arrays, DRIVER, main])

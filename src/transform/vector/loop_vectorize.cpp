@@ -1,0 +1,254 @@
+#include "transform/vector/loop_vectorize.h"
+
+#include "transform/utils/edges.h"
+#include "transform/vector/loop_body.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace hone {
+
+namespace {
+
+constexpr llvm::StringLiteral PassName = "loop-vectorize";
+constexpr unsigned MaxLanes = 64, MaxParts = 16;
+
+/// Builds the blocks around the vector loops of one plan.
+class Rewriter {
+public:
+  Rewriter(Function &fn, const Loops &forest, LoopPlan plan)
+      : fn(fn), forest(forest), plan(std::move(plan)) {}
+
+  /// Computes in the preheader all that takes scalar evolution, which needs the graph as it was.
+  void expandInputs(ScalarEvolution &evolution, Expander &expander) {
+    Value end = fn.terminator(fn.source(plan.entry));
+    Builder builder(fn, end);
+    // A stride may be poison where the first value is not.
+    auto expandStride = [&](Expr e) { return e ? builder.freeze(expander.expand(e, end)) : Value(); };
+    // The count wraps to 0 only for a loop that never ends in practice, and that one stays scalar.
+    Expr iterations = evolution.add(plan.backEdgesTaken, plan.exit ? 1 : 0);
+    count = expander.expand(iterations, end);
+    if (plan.reservedIterations > 1)
+      count = builder.binary(Op::USubSat, count, plan.reservedIterations - 1);
+    for (const LoopPlan::Carried &carried : plan.carried)
+      inputs.strides.push_back(expandStride(carried.stride));
+    isShort = builder.icmp(IntPredicate::Ult, count, fn.constInt(fn.type(count), plan.fewestIterations));
+
+    Value lastEarly = fn.previous(end);
+    for (const LoopPlan::Stream &stream : plan.streams) {
+      inputs.streamStarts.push_back(expander.expandPointer(stream.start, stream.base, end));
+      inputs.streamStrides.push_back(expander.expand(stream.stride, end));
+    }
+    isUnsafe = fn.constBool(false);
+    for (auto [value, limit] : plan.checks) {
+      Value left = expander.expand(value, end);
+      Value fails = builder.icmp(IntPredicate::Ult, left, expander.expand(limit, end));
+      // The address of an access that never runs may be poison.
+      isUnsafe =
+          builder.binary(Op::Or, isUnsafe, plan.conditionalBlocks.empty() ? fails : builder.freeze(fails));
+    }
+    firstLate = lastEarly ? fn.next(lastEarly) : fn.first(fn.block(end));
+  }
+
+  void rewrite() {
+    loc = fn.loc(fn.terminator(fn.source(plan.backEdge)));
+    Block first = fn.source(plan.entry), checks = fn.splitBefore(firstLate);
+    Junction scalar = {fn.splitEdge(plan.entry)};
+    Edge intoScalarLoop = fn.outgoing(scalar.block)[0];
+    Progress progress = {fn.zero(fn.type(count))};
+    for (const LoopPlan::Carried &carried : plan.carried)
+      progress.carried.push_back(carried.stride ? Value() : carried.start);
+
+    Block current = addBlock();
+    leaveIf(first, isShort, scalar, progress, checks);
+    leaveIf(checks, isUnsafe, scalar, progress, current);
+    for (const LoopPlan::Shape &shape : plan.shapes) {
+      bool isLast = &shape == &plan.shapes.back();
+      Junction next = {isLast ? Block() : addBlock()};
+      addVectorLoop(shape, current, progress, isLast ? scalar : next);
+      if (!isLast)
+        progress = merge(next), current = next.block;
+    }
+
+    progress = merge(scalar);
+    Builder builder(fn, fn.terminator(scalar.block));
+    for (auto [carried, stride, value] : llvm::zip(plan.carried, inputs.strides, progress.carried))
+      fn.setIncomingValue(carried.phi, intoScalarLoop,
+                          stride ? inductionAfter(builder, carried.start, stride, progress.done) : value);
+    markDone(plan.header);
+    setIterations(plan.backEdge, plan.shapes.back().iterations() / 2);
+  }
+
+private:
+  /// A block at which ways meet that have made different progress.
+  struct Junction {
+    Block block;
+    SmallVector<Progress, 4> arrivals; ///< One for each incoming edge.
+  };
+
+  Block addBlock() {
+    Block b = fn.addBlock();
+    fn.setLoc(fn.terminator(b), loc);
+    return b;
+  }
+
+  void leaveIf(Block from, Value condition, Junction &to, const Progress &progress, Block otherwise) {
+    if (fn.isZero(condition)) {
+      fn.setJump(from, otherwise);
+      return;
+    }
+    fn.setBranch(from, condition, to.block, otherwise);
+    if (plan.profiledIterations)
+      setWeights(fn, from, {1, 127});
+    to.arrivals.push_back(progress);
+  }
+
+  Progress merge(const Junction &junction) {
+    auto mergeField = [&](auto field) {
+      SmallVector<Value, 4> incoming;
+      for (const Progress &arrival : junction.arrivals)
+        incoming.push_back(field(arrival));
+      return llvm::all_equal(incoming) ? incoming[0]
+                                       : fn.addPhi(junction.block, fn.type(incoming[0]), incoming);
+    };
+    Progress merged = {mergeField([](const Progress &arrival) { return arrival.done; })};
+    for (size_t index = 0; index < plan.carried.size(); ++index)
+      merged.carried.push_back(mergeField([&](const Progress &arrival) { return arrival.carried[index]; }));
+    return merged;
+  }
+
+  void addVectorLoop(LoopPlan::Shape shape, Block guard, const Progress &start, Junction &next) {
+    Block setup = addBlock(), body = addBlock(), after = addBlock();
+    // Each shape's iterations divide those of the one before, so all rounds are aligned.
+    Builder builder(fn, fn.terminator(guard));
+    Value end = builder.binary(Op::And, count, -static_cast<int64_t>(shape.iterations()));
+    bool isCertain = fn.isZero(start.done) && plan.fewestIterations >= shape.iterations();
+    leaveIf(guard, isCertain ? fn.constBool(false) : builder.icmp(IntPredicate::Eq, end, start.done), next,
+            start, setup);
+    fn.setJump(setup, body);
+    fn.setBranch(body, fn.constBool(true), after, body);
+    markDone(body);
+    setIterations(fn.outgoing(body)[1],
+                  fn.isZero(start.done) ? plan.profiledIterations.value_or(0) / shape.iterations() : 2);
+
+    VectorLoop loop(fn, forest, plan, inputs, shape, setup, body, after, start, end);
+    next.arrivals.push_back(loop.progress());
+    if (!plan.exit) {
+      fn.setJump(after, next.block);
+      return;
+    }
+    Block exit = fn.target(plan.exit);
+    SmallVector<Value, 4> results;
+    for (Value phi : fn.phis(exit))
+      results.push_back(loop.lastValue(fn.incomingValue(phi, plan.exit)));
+    fn.setBranch(after, Builder(fn, fn.terminator(after)).icmp(IntPredicate::Eq, end, count), exit,
+                 next.block);
+    if (plan.profiledIterations)
+      setWeights(fn, after, {1, shape.iterations() - 1});
+    const Value *result = results.begin();
+    for (Value phi : fn.phis(exit))
+      fn.setIncomingValue(phi, fn.outgoing(after)[0], *result++);
+  }
+
+  void markDone(Block header) {
+    fn.addLoopHint(header, AddedHint::IsVectorized);
+    fn.addLoopHint(header, AddedHint::UnrollRuntimeDisable);
+  }
+
+  /// If there is a profile, makes it say how often the loop now runs.
+  void setIterations(Edge backEdge, uint64_t iterations) {
+    if (!plan.profiledIterations)
+      return;
+    uint64_t weights[] = {1, 1};
+    weights[fn.outgoingIndex(backEdge)] = std::max<uint64_t>(iterations, 1) - 1;
+    setWeights(fn, fn.source(backEdge), weights);
+  }
+
+  Function &fn;
+  const Loops &forest;
+  LoopPlan plan;
+  LoopInputs inputs;
+  Value count; ///< Of the iterations that vector loops may run.
+  Value isShort, isUnsafe;
+  Value firstLate; ///< From here on, the preheader computes what a short loop does not need.
+  DebugLoc loc;
+};
+
+/// Nothing if the loop is to stay as it is.
+std::optional<ShapeRequest> requestFor(const LoopRound &round, Loop loop, const VectorizeOptions &options) {
+  auto number = [&](StringRef hint, unsigned otherwise, unsigned limit) {
+    int64_t value = round.hint(loop, hint).value_or(otherwise);
+    return value <= limit && llvm::isPowerOf2_64(value) ? static_cast<unsigned>(value) : 0;
+  };
+  std::optional<int64_t> enable = round.hint(loop, "vectorize.enable");
+  ShapeRequest request = {number("vectorize.width", options.width, MaxLanes),
+                          number("interleave.count", options.interleave, MaxParts)};
+  request.isForced = enable == 1 || request.lanes > 1;
+  if (request.parts == 0 && (options.interleaveForcedOnly || round.hint(loop, "unroll.disable")))
+    request.parts = 1;
+  bool needsForce = options.vectorizeForcedOnly || round.hint(loop, "disable_nonforced");
+  if (enable == 0 || request.lanes == 1 || round.hint(loop, "isvectorized").value_or(0) ||
+      (needsForce && !request.isForced))
+    return std::nullopt;
+  return request;
+}
+
+Obstacle makePlan(LoopPlanner planner, ShapeRequest request, llvm::function_ref<AliasAnalysis &()> aliases) {
+  for (auto stage : {&LoopPlanner::countIterations, &LoopPlanner::classifyPhis,
+                     &LoopPlanner::classifyAccesses, &LoopPlanner::schedule})
+    if (Obstacle obstacle = (planner.*stage)(); !obstacle.empty())
+      return obstacle;
+  if (Obstacle obstacle = planner.findDependences(aliases()); !obstacle.empty())
+    return obstacle;
+  planner.narrow();
+  Obstacle obstacle = planner.chooseShapes(request);
+  return obstacle.empty() ? planner.addOverlapChecks() : obstacle;
+}
+
+} // namespace
+
+void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
+  Function &fn = round.fn;
+  Context &context = round.context;
+  Costs costs(fn);
+  if (!costs.allowsVectors())
+    return;
+  ScalarEvolution *evolution = nullptr;
+  AliasAnalysis *aliases = nullptr;
+  auto getAliases = [&]() -> AliasAnalysis & {
+    return *(aliases = aliases ? aliases : &aliasAnalysis(fn, context));
+  };
+  std::vector<Rewriter> chosen;
+  for (Loop loop : round.members()) {
+    std::optional<ShapeRequest> request =
+        round.forest.isInnermost(loop) ? requestFor(round, loop, options) : std::nullopt;
+    if (!request || !(request->isForced || costs.favoursVectors()))
+      continue;
+    Value at = fn.terminator(round.forest.latch(loop));
+    Obstacle obstacle = LoopPlanner::screen(fn, round.forest, loop);
+    if (obstacle.empty()) {
+      if (!evolution)
+        evolution = &scalarEvolution(fn, round.forest, round.tree, context);
+      Expander expander(fn, *evolution, round.forest, round.tree);
+      LoopPlan plan;
+      plan.loop = loop;
+      obstacle =
+          makePlan({fn, round.forest, round.tree, *evolution, expander, costs, plan}, *request, getAliases);
+      if (obstacle.empty()) {
+        context.remark(Remark::Kind::Passed, PassName, "Vectorized", fn, at, [&] {
+          return llvm::formatv("vectorized loop (vectorization width: {0}, interleaved count: {1})",
+                               plan.shapes[0].lanes, plan.shapes[0].parts)
+              .str();
+        });
+        chosen.emplace_back(fn, round.forest, std::move(plan)).expandInputs(*evolution, expander);
+        continue;
+      }
+    }
+    context.remark(Remark::Kind::Missed, PassName, "MissedDetails", fn, at,
+                   [&] { return "loop not vectorized: " + obstacle.str(); });
+  }
+  for (Rewriter &rewriter : chosen)
+    rewriter.rewrite();
+  context.count("loop-vectorize.loops", chosen.size());
+}
+
+} // namespace hone
