@@ -56,9 +56,14 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   // Inlining leaves functions unused: they go before more time is spent on them.
   std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
 
+  // Below -O2 only the loops that ask for it are vectorized, and likewise in functions that are to be small.
+  bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;
+  std::string vectorize = vectorizes ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
+
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion,loop-unroll" +
-                     unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>,tailcallelim,";
+  std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion," + vectorize +
+                     "loop-unroll" + unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>," +
+                     (vectorizes ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

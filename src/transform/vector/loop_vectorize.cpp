@@ -248,6 +248,7 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
   }
   for (Rewriter &rewriter : chosen)
     rewriter.rewrite();
+  fn.hasUntidyCopies |= !chosen.empty();
   context.count("loop-vectorize.loops", chosen.size());
 }
 
