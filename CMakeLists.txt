@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hone VERSION 0.1.0 LANGUAGES C CXX)
+project(hone VERSION 0.1.0 DESCRIPTION "A fast optimizer for LLVM IR" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -53,6 +53,7 @@ hone_library(hone-bridge bridge api)
 target_link_libraries(hone-bridge PUBLIC hone-core)
 
 add_subdirectory(tools)
+include(cmake/install.cmake)
 
 if(HONE_TESTS)
   enable_testing()

@@ -6,11 +6,17 @@ CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
-.PHONY: release checked tsan demo test bench fuzz lint format setup setup-linters
+.PHONY: release checked tsan install package demo test bench fuzz lint format setup setup-linters
 
 release checked tsan: setup
 	@test -f build/$@/build.ninja || cmake --preset $@
 	cmake --build build/$@
+
+install: release
+	cmake --install build/release $(if $(PREFIX),--prefix $(PREFIX))
+
+package: release
+	cmake --build build/release --target package
 
 demo: release
 	bench/demo.py --hone $(HONE)

@@ -25,6 +25,8 @@ config.substitutions += [
     ("%hone-cc", f"clang -O2 -fpass-plugin={plugin}"),
     ("%hone-cxx", f"clang++ -O2 -fpass-plugin={plugin}"),
     ("%hone-link", f"-fuse-ld=lld -Wl,--load-pass-plugin={plugin}"),
+    ("%llvm-include", config.llvm_include),
+    ("%llvm-libs", f"-L{config.llvm_lib} -Wl,-rpath,{config.llvm_lib} -lLLVM-22"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%build", config.build_dir),
