@@ -234,6 +234,7 @@ ArrayRef<std::pair<Attribute::AttrKind, Attr>> functionAttributeNames() {
       {Attribute::SanitizeMemory, Attr::Sanitized},
       {Attribute::SanitizeMemTag, Attr::Sanitized},
       {Attribute::SanitizeType, Attr::Sanitized},
+      {Attribute::OptForFuzzing, Attr::Sanitized},
   };
   return Names;
 }

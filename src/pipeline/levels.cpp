@@ -58,12 +58,13 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
 
   // Below -O2 only the loops that ask for it are vectorized, and likewise in functions that are to be small.
   bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;
-  std::string vectorize = vectorizes ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
+  std::string vectorize =
+      vectorizes && options.vectorizeLoops ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
   std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion," + vectorize +
                      "loop-unroll" + unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>," +
-                     (vectorizes ? "slp-vectorizer," : "") + "tailcallelim,";
+                     (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

@@ -163,7 +163,11 @@ bool CfgSimplifier::applied(StringRef counter) {
 }
 
 void simplifyCfg(Function &fn, Context &context, const CfgOptions &options) {
-  CfgSimplifier(fn, context, options).run();
+  // A fuzzer is guided by the branches that an input takes, and MemorySanitizer reports at them.
+  CfgOptions allowed = options;
+  if (fn.has(Attr::Sanitized))
+    allowed.speculate = allowed.simplifyBranches = false;
+  CfgSimplifier(fn, context, allowed).run();
 }
 
 } // namespace hone
