@@ -120,6 +120,21 @@ ScalarEvolution::Extremes ScalarEvolution::extremes(Expr e, Loop loop, bool isSi
   return isKnown(predicateOf(Less | Equal, isSigned), ends.least, ends.greatest, loop) ? ends : Extremes();
 }
 
+bool ScalarEvolution::beforeIteration(Loop loop, Expr limit, llvm::function_ref<bool()> ask) {
+  Expr last = add(limit, -1);
+  if (!last)
+    return false;
+  std::ignore = guards(loop);
+  // Nothing new is analysed meanwhile, since it would be remembered.
+  llvm::SaveAndRestore tooDeep(depth, Nesting::MaxDepth);
+  llvm::SaveAndRestore bound(tripCounts[loop].bound, last);
+  llvm::SaveAndRestore cache(ranges, decltype(ranges)());
+  guardLists[loop].push_back({IntPredicate::Ne, limit, constant(width(limit), 0)});
+  bool answer = ask();
+  guardLists[loop].pop_back();
+  return answer;
+}
+
 ConstantRange ScalarEvolution::rangeFromExtremes(Expr e, Loop loop) {
   Loop home = forest->loopOf((*this)[e].latest);
   ConstantRange result = ConstantRange::getFull(width(e));
@@ -196,6 +211,12 @@ bool ScalarEvolution::followsFromGuard(const Guard &guard, IntPredicate p, Expr 
   }
   if (guard.a == a && guard.b == b)
     return implies(known, p) == true;
+  if (!isEquality(p) && implies(known, p) == true && searchesUnderWay < MaxSearchDepth) {
+    llvm::SaveAndRestore search(searchesUnderWay, MaxSearchDepth);
+    IntPredicate atMost = predicateOf(Less | Equal, isSigned(p));
+    if (guard.a == a ? isKnown(atMost, guard.b, b, loop) : isKnown(atMost, a, guard.a, loop))
+      return true;
+  }
   // x < y leaves room for x + 1 <= y, and for x <= y - 1.
   return outcomes(known) == Less && outcomes(p) == (Less | Equal) &&
          ((guard.b == b && add(guard.a, 1) == a) || (guard.a == a && add(guard.b, -1) == b));

@@ -2,8 +2,7 @@
 #include "analysis/scalar_evolution.h"
 
 #include "ir/printer.h"
-#include "simplify/known_bits.h"
-#include "simplify/term.h"
+#include "simplify/compare.h"
 
 namespace hone {
 
@@ -107,6 +106,15 @@ Expr ScalarEvolution::analyze(Value v, unsigned bits) {
     return extreme(Kind::UMin);
   case Op::UMax:
     return extreme(Kind::UMax);
+  case Op::Select:
+    if (std::optional<IntPredicate> p = predicateOn(inst[0], inst[1], inst[2]);
+        p && !isEquality(*p) && inst.type().isInteger()) {
+      Expr a = operand(1), b = operand(2);
+      return minMax(holdsFor(*p, Less) ? (isSigned(*p) ? Kind::SMin : Kind::UMin)
+                                       : (isSigned(*p) ? Kind::SMax : Kind::UMax),
+                    a, b);
+    }
+    return {};
   case Op::Trunc:
   case Op::PtrToInt:
   case Op::PtrToAddr:

@@ -29,7 +29,10 @@ struct TripCount {
   SmallVector<Exit, 2> exits;
   /// None unless all exits have counts. A call that does not return may still end the loop sooner.
   Expr exact;
-  Expr bound;                    ///< The least of the counts that are known, or none.
+  Expr bound; ///< The least of the bounds that are known, or none.
+  /// For each of `exits`, an iteration by which it is taken at the latest. A part of its condition may give
+  /// one.
+  SmallVector<Expr, 2> exitBounds;
   uint64_t maximum = UINT64_MAX; ///< A constant bound; `UINT64_MAX` if there is none.
 
   Expr countOf(Edge exit) const;
@@ -78,6 +81,9 @@ public:
     explicit operator bool() const { return least && greatest; }
   };
   Extremes extremes(Expr e, Loop loop, bool isSigned);
+  /// Runs `ask` as for a place that is reached only in the iterations before `limit`. It may ask for ranges,
+  /// `isKnown` and `extremes`, of expressions that it has already.
+  bool beforeIteration(Loop loop, Expr limit, llvm::function_ref<bool()> ask);
 
 private:
   /// One of the additions that lead from a header's phi to its next value.
@@ -93,9 +99,10 @@ private:
   /// Counts the calls that are under way. Past a fixed depth, a value is its own atom.
   class Nesting {
   public:
+    static constexpr unsigned MaxDepth = 24;
     explicit Nesting(ScalarEvolution &owner) : depth(++owner.depth) {}
     ~Nesting() { --depth; }
-    bool isTooDeep() const { return depth > 24; }
+    bool isTooDeep() const { return depth > MaxDepth; }
 
   private:
     unsigned &depth;

@@ -25,6 +25,9 @@ public:
     return countUntil({fn, fn.operand(fn.terminator(b), 0)}, fn.outgoingIndex(exit) == 0, 0);
   }
 
+  /// Whether `count` left out a part of the condition, and so gave only a bound.
+  bool isPartial = false;
+
   /// The earlier of two counts.
   Expr earlier(Expr a, Expr b) {
     if (!a || !b)
@@ -54,7 +57,11 @@ private:
       return {};
     hasOneExit = false;
     Expr first = countUntil(condition[0], truth, depth + 1);
-    return earlier(first, countUntil(condition[isSelect && truth ? 2 : 1], truth, depth + 1));
+    Expr second = countUntil(condition[isSelect && truth ? 2 : 1], truth, depth + 1);
+    if (Expr both = earlier(first, second))
+      return both;
+    isPartial = true;
+    return first ? first : second;
   }
 
   Expr countWhile(IntPredicate p, Term compare) {
@@ -65,6 +72,19 @@ private:
       moving = compare[1];
       p = swapped(p);
     }
+    // A limit that fits the type from which the other side is extended may be compared in that type.
+    if (Term extended(fn, moving);
+        extended.isExtension() && !se.asAffine(a, loop) && se.isInvariant(limit, loop)) {
+      ConstantRange all = ConstantRange::getFull(extended[0].width());
+      bool sign = extended.is(Op::SExt);
+      if ((sign ? all.signExtend(extended.width()) : all.zeroExtend(extended.width()))
+              .contains(se.range(limit, loop))) {
+        moving = extended[0];
+        a = se.of(moving, loop);
+        limit = se.resize(limit, extended[0].width());
+        p = sign ? p : withSign(p, false);
+      }
+    }
     if (p == IntPredicate::Ne)
       return countUntilZero(se.asAffine(se.subtract(a, limit), loop),
                             se.isInvariant(limit, loop) ? moving : Value());
@@ -72,7 +92,7 @@ private:
     if (!motion || !se.isInvariant(limit, loop) || p == IntPredicate::Eq)
       return {};
     Expr result = countWhileShort(p, moving, motion, limit);
-    if (!result && compare.has(Flag::SameSign))
+    if (!result && compare.has(Flag::SameSign) && se.width(a) == se.widthOf(compare[0].type()))
       result = countWhileShort(withSign(p, !isSigned(p)), moving, motion, limit);
     return result;
   }
@@ -201,9 +221,10 @@ const TripCount &ScalarEvolution::tripCount(Loop loop) {
   for (Edge exit : exits) {
     ExitCounter counter(*this, loop, exits.size() == 1);
     Expr count = isSimple ? counter.count(exit) : Expr();
-    trips.exits.push_back({exit, count});
+    trips.exits.push_back({exit, counter.isPartial ? Expr() : count});
+    trips.exitBounds.push_back(count);
     Expr bound = trips.bound ? counter.earlier(trips.bound, count) : count;
-    knowsAll &= static_cast<bool>(bound);
+    knowsAll &= bound && !counter.isPartial;
     if (bound)
       trips.bound = bound;
     if (count)

@@ -7,6 +7,7 @@
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hone {
@@ -24,6 +25,7 @@ public:
 
   /// Visits what is computed from the recurrences.
   void simplifyUsers() {
+    evolution.tripCount(loop);
     llvm::SmallDenseSet<Value, 16> derived;
     for (Value phi : fn.phis(header))
       if (Expr e = evolution.of(phi); e && evolution[e].value != phi)
@@ -31,13 +33,21 @@ public:
     if (derived.empty())
       return;
     forest.forEachOwnBlock(loop, [&](Block b) {
+      here = b;
       for (Value inst : fn.body(b)) {
+        if (!fn.isUsed(inst) && eraseIfDead(fn, inst))
+          continue;
+        if (fn.is(inst, Op::FPToSI) || fn.is(inst, Op::FPToUI)) {
+          skipFloat({fn, inst});
+          continue;
+        }
         if (!isPure(fn.op(inst)) ||
             llvm::none_of(fn.operands(inst), [&](Value operand) { return derived.contains(operand); }) ||
             evolution.widthOf(fn.type(inst)) == 0 || evolution.widthOf(fn.type(fn.operand(inst, 0))) == 0)
           continue;
         if (Value simpler = simplifyUser({fn, inst})) {
-          fn.replaceAndErase(inst, simpler);
+          fn.replaceAllUses(inst, simpler);
+          eraseIfDead(fn, inst);
           round.context.count("indvars.users-folded");
         } else if (!fn.type(inst).isBoolean()) {
           derived.insert(inst);
@@ -96,20 +106,59 @@ private:
 
   ConstantRange rangeOfOperand(Value v) { return evolution.range(evolution.of(v, loop), loop); }
 
+  /// An integer that a float holds exactly comes back from it unchanged.
+  void skipFloat(Term back) {
+    Term converted = back[0];
+    if ((!converted.is(Op::SIToFP) && !converted.is(Op::UIToFP)) ||
+        evolution.widthOf(converted[0].type()) == 0)
+      return;
+    bool sign = converted.is(Op::SIToFP);
+    ConstantRange values = rangeOfOperand(converted[0]);
+    if ((sign ? values.getMinSignedBits() - 1 : values.getActiveBits()) >
+        llvm::APFloat::semanticsPrecision(converted.type().floatSemantics()))
+      return;
+    fn.replaceAllUses(back, Builder(fn, back).resize(converted[0], back.type(), sign ? Op::SExt : Op::ZExt));
+    eraseIfDead(fn, back);
+  }
+
   /// Whether `a p b` in every iteration, judging by where `a` starts and ends.
   bool holdsAtBothEnds(IntPredicate p, Value a, Value b) {
     Expr moving = evolution.of(a, loop), fixed = evolution.of(b, loop);
-    if (isEquality(p) || !evolution.isInvariant(fixed, loop))
+    Polynomials::Affine motion = !isEquality(p) && evolution.isInvariant(fixed, loop)
+                                     ? evolution.asAffine(moving, loop)
+                                     : Polynomials::Affine();
+    if (!motion)
       return false;
-    if (ScalarEvolution::Extremes ends = evolution.extremes(moving, loop, isSigned(p)))
-      return evolution.isKnown(p, holdsFor(p, Less) ? ends.greatest : ends.least, fixed, loop);
-    return staysTrue(evolution, loop, p, a) &&
-           evolution.isKnown(p, evolution.asAffine(moving, loop).start, fixed, loop);
+    if (evolution.isKnown(p, motion.start, fixed, loop) &&
+        (staysTrue(evolution, loop, p, a) || isTestedByLatch(p, evolution.add(moving, motion.step), fixed)))
+      return true;
+    return holdsInIterationsOf(round, evolution, loop, here, [&] {
+      ScalarEvolution::Extremes ends = evolution.extremes(moving, loop, isSigned(p));
+      return ends && evolution.isKnown(p, holdsFor(p, Less) ? ends.greatest : ends.least, fixed, loop);
+    });
+  }
+
+  /// Whether the back edge is taken only if `next p fixed`.
+  bool isTestedByLatch(IntPredicate p, Expr next, Expr fixed) {
+    Value branch = fn.terminator(forest.latch(loop));
+    Term test(fn, fn.is(branch, Op::Branch) ? fn.operand(branch, 0) : Value());
+    if (!next || !test.is(Op::ICmp))
+      return false;
+    IntPredicate known =
+        fn.outgoingIndex(forest.backEdge(loop)) == 0 ? test.predicate() : inverse(test.predicate());
+    unsigned side = evolution.of(test[0], loop) != next;
+    return evolution.of(test[side], loop) == next && implies(side == 0 ? known : swapped(known), p) == true &&
+           evolution.isInvariant(evolution.of(test[1 - side], loop), loop) &&
+           evolution.isKnown(predicateOf(outcomes(p) | Equal, isSigned(p)),
+                             evolution.of(test[1 - side], loop), fixed, loop);
   }
 
   bool alwaysHolds(IntPredicate p, Value a, Value b) {
-    return evolution.isKnown(p, evolution.of(a, loop), evolution.of(b, loop), loop) ||
-           holdsAtBothEnds(p, a, b) || holdsAtBothEnds(swapped(p), b, a);
+    if (evolution.isKnown(p, evolution.of(a, loop), evolution.of(b, loop), loop))
+      return true;
+    if (p == IntPredicate::Ne)
+      p = IntPredicate::Ult;
+    return holdsAtBothEnds(p, a, b) || holdsAtBothEnds(swapped(p), b, a);
   }
 
   std::optional<bool> outcomeOf(IntPredicate p, Value a, Value b) {
@@ -128,6 +177,11 @@ private:
   /// Improves the instruction in place, or returns what replaces it.
   Value simplifyUser(Term inst) {
     switch (inst.op()) {
+    case Op::And:
+      if (inst[1].isInt() &&
+          inst.rightBits().getActiveBits() <= evolution.trailingZeros(evolution.of(inst[0], loop)))
+        return fn.zero(inst.type());
+      break;
     case Op::ICmp:
       if (!givesTheCount(inst))
         if (std::optional<bool> outcome = outcomeOf(inst.predicate(), inst[0], inst[1]))
@@ -180,11 +234,16 @@ private:
                         : wide.isExtension() && wide[0] == narrow && !wide.has(Flag::NonNegative);
   }
 
+  /// Widening extends the start of each counter anew.
+  static bool isSameStart(Term a, Term b) {
+    return a == b || (a.isExtension() && a.operation() == b.operation() && a[0] == b[0]);
+  }
+
   bool covers(const Counter &kept, const Counter &other) const {
     if (!fn.is(kept.phi, Op::Phi))
       return false;
     if (kept.next.operation().sameWork(other.next.operation()))
-      return kept.start == other.start && kept.next[1] == other.next[1];
+      return isSameStart(kept.start, other.start) && kept.next[1] == other.next[1];
     return kept.next.type().isInteger() && other.next.type().isInteger() &&
            kept.next.width() > other.next.width() && fn.types().isLegalInteger(kept.next.width()) &&
            !fn.module().isGpu() && isLowPartOf(other.start, kept.start) &&
@@ -200,6 +259,8 @@ private:
         fn.replaceAndErase(duplicate.next, kept.next);
     } else {
       fn.setFlags(kept.next, provenFlags(kept.next, kept.next.flags()));
+      if (round.tree.isAvailableAt(kept.next, duplicate.next))
+        fn.replaceAndErase(duplicate.next, Builder(fn, duplicate.next).resize(kept.next, type));
       fn.replaceAndErase(duplicate.phi, Builder(fn, kept.phi).resize(kept.phi, type));
     }
     round.context.count("indvars.counters-merged");
@@ -211,6 +272,7 @@ private:
   ScalarEvolution &evolution;
   Loop loop;
   Block header;
+  Block here; ///< The block that `simplifyUsers` is in.
 };
 
 } // namespace

@@ -15,6 +15,8 @@ constexpr unsigned CheapCost = 4, CostToHoistTest = 12, CostToFreeLoop = 48;
 constexpr unsigned MaxUsers = 16;
 /// With more exits than this, they are not compared with each other.
 constexpr unsigned MaxComparedExits = 16;
+/// How many exits `holdsInIterationsOf` tries.
+constexpr unsigned MaxEarlierExits = 3;
 
 } // namespace
 
@@ -25,6 +27,20 @@ bool staysTrue(ScalarEvolution &evolution, Loop loop, IntPredicate p, Value v) {
   ConstantRange steps = evolution.range(motion.step, loop);
   return (holdsFor(p, Greater) ? steps.isAllNonNegative() : steps.isAllNegative()) &&
          evolution.neverWraps(v, loop, isSigned(p));
+}
+
+bool holdsInIterationsOf(LoopRound &round, ScalarEvolution &evolution, Loop loop, Block b,
+                         llvm::function_ref<bool()> ask) {
+  const TripCount &trips = evolution.tripCount(loop);
+  if (!trips.bound)
+    return false;
+  if (ask())
+    return true;
+  for (auto [exit, bound] : llvm::zip(ArrayRef(trips.exits).take_front(MaxEarlierExits), trips.exitBounds))
+    if (Block test = round.fn.source(exit.edge);
+        bound && test != b && round.tree.dominates(test, b) && evolution.beforeIteration(loop, bound, ask))
+      return true;
+  return false;
 }
 
 bool hasLastingUse(const Function &fn, const Loops &forest, Loop loop, Value v) {
@@ -123,10 +139,18 @@ void ExitRewriter::testOnlyFirstIteration(Edge exit) {
   unsigned side = forest.isInvariant(loop, compare[0]);
   IntPredicate p = side == 0 ? compare.predicate() : swapped(compare.predicate());
   Value moving = compare[side], fixed = compare[1 - side];
-  if (!forest.isInvariant(loop, fixed) ||
-      !staysTrue(evolution, loop, fn.outgoingIndex(exit) == 0 ? inverse(p) : p, moving))
+  if (!forest.isInvariant(loop, fixed) || isEquality(p))
     return;
-  Expr start = evolution.asAffine(evolution.of(moving, loop), loop).start;
+  IntPredicate stays = fn.outgoingIndex(exit) == 0 ? inverse(p) : p;
+  Expr value = evolution.of(moving, loop), start = evolution.asAffine(value, loop).start;
+  auto movesAway = [&] {
+    ScalarEvolution::Extremes ends = evolution.extremes(value, loop, isSigned(p));
+    return ends && start == (holdsFor(stays, Greater) ? ends.least : ends.greatest) &&
+           ends.least != ends.greatest;
+  };
+  if (!start || (!staysTrue(evolution, loop, stays, moving) &&
+                 !holdsInIterationsOf(round, evolution, loop, b, movesAway)))
+    return;
   if (expander.canExpand(start, beforeLoop) && expander.cost(start) <= CheapCost)
     setCondition(exit, Builder(fn, beforeLoop).icmp(p, expander.expand(start, beforeLoop), fixed));
 }
@@ -134,17 +158,20 @@ void ExitRewriter::testOnlyFirstIteration(Edge exit) {
 /// If the loop has no effects, an exit that carries no value out may be taken in the first iteration rather
 /// than in the last. That takes bounds checks out of loops that only read.
 void ExitRewriter::leaveAtOnce() {
-  if (trips.exits.size() < 2 || !expander.canExpand(trips.exact, beforeLoop) ||
-      expander.cost(trips.exact) > CostToHoistTest || !forest.isInnermost(loop) ||
-      !hasNoEffects(fn, forest, loop))
+  if (!trips.exact || !forest.isInnermost(loop) || !hasNoEffects(fn, forest, loop) ||
+      llvm::any_of(forest.blocks(loop), [&](Block b) { return forest.isInIrreducibleCycle(b); }))
     return;
-  for (auto [edge, count] : ArrayRef(trips.exits).drop_back()) {
+  for (auto [edge, count] : trips.exits) {
     // An exit must not overtake an earlier one that is taken in the same iteration.
     for (Value phi : fn.phis(fn.target(edge)))
       if (!forest.isInvariant(loop, fn.incomingValue(phi, edge)))
         return;
     if (fn.isConstant(conditionOf(edge)))
       continue;
+    if (edge == trips.exits.back().edge)
+      return setCondition(edge, fn.constBool(fn.outgoingIndex(edge) == 0));
+    if (!expander.canExpand(trips.exact, beforeLoop) || expander.cost(trips.exact) > CostToHoistTest)
+      return;
     Expr own = evolution.extend(count, evolution.width(trips.exact), false, loop);
     if (!expander.canExpand(own, beforeLoop))
       return;
@@ -173,29 +200,33 @@ void ExitRewriter::testForEquality() {
   if (trips.exits.empty())
     return;
   auto [edge, count] = trips.exits.back();
-  if (!count || fn.source(edge) != forest.latch(loop))
+  if (!count)
     return;
   Term compare(fn, conditionOf(edge));
-  if (!compare.is(Op::ICmp) || isEquality(compare.predicate()) || !compare.once() ||
-      !compare[0].type().isInteger())
+  if (!compare.is(Op::ICmp) || !compare.once() || !compare[0].type().isInteger())
     return;
-  Value moving = compare[forest.isInvariant(loop, compare[0])];
+  unsigned side = forest.isInvariant(loop, compare[0]);
+  Term tested = compare[side], oldLimit = compare[1 - side];
+  bool isResized = tested.is(Op::Trunc) || tested.isExtension();
+  if (isEquality(compare.predicate()) && !isResized)
+    return;
+  Value moving = isResized ? tested[0] : tested, limit = oldLimit;
   Polynomials::Affine motion = evolution.asAffine(evolution.of(moving, loop), loop);
   std::optional<int64_t> step = motion ? evolution.asConstant(motion.step) : std::nullopt;
   if ((step != 1 && step != -1) || evolution.width(count) > evolution.width(motion.step))
     return;
-  Value limit = compare[compare[0] == moving];
   Expr last =
       evolution.add(motion.start, evolution.extend(count, evolution.width(motion.step), false, loop), *step);
-  // A test against a constant such as 0 is as cheap as it gets.
   if (last != evolution.of(limit, loop)) {
-    if (!expander.canExpand(last, beforeLoop) || expander.cost(last) > (fn.isConstant(limit) ? 0 : CheapCost))
+    // A test against a constant such as 0 is as cheap as it gets.
+    unsigned budget = isResized ? CostToHoistTest : oldLimit.isConstant() ? 0 : CheapCost;
+    if (!expander.canExpand(last, beforeLoop) || expander.cost(last) > budget)
       return;
     limit = expander.expand(last, beforeLoop);
   }
-  Value oldLimit = compare[compare[0] == moving];
   IntPredicate p = fn.outgoingIndex(edge) == 0 ? IntPredicate::Eq : IntPredicate::Ne;
   fn.reshape(compare, Operation::icmp(p, fn.type(moving)), {moving, limit});
+  eraseIfDead(fn, tested);
   eraseIfDead(fn, oldLimit);
 }
 

@@ -45,6 +45,11 @@ private:
 /// Whether `v p x`, for any invariant `x`, stays true once it is, since `v` moves away from `x`.
 bool staysTrue(ScalarEvolution &evolution, Loop loop, IntPredicate p, Value v);
 
+/// Whether `ask` is true for the whole loop, or for the iterations in which `b` is reached: an exit that is
+/// tested before it keeps it from the last. See `ScalarEvolution::beforeIteration`.
+bool holdsInIterationsOf(LoopRound &round, ScalarEvolution &evolution, Loop loop, Block b,
+                         llvm::function_ref<bool()> ask);
+
 /// False only if all that is computed from `v` inside `loop` (or anywhere, for none) has no effect.
 bool hasLastingUse(const Function &fn, const Loops &forest, Loop loop, Value v);
 

@@ -135,6 +135,13 @@ private:
       } else if (user.is(Op::ICmp) && user[0].type() != wide && canWiden(user)) {
         Value a = widened(user[0]), b = widened(user[1]);
         fn.reshape(user, user.operation(), {a, b});
+      } else if (user.is(Op::ICmp) && user[0].type() != wide &&
+                 forest.isInvariant(loop, user[user[0] == member]) && isNonNegative(member)) {
+        // A signed compare. The twin is the sign extension too.
+        std::array operands = {twin, twin};
+        operands[user[0] == member] =
+            Builder(fn, fn.terminator(forest.preheader(loop))).cast(Op::SExt, user[user[0] == member], wide);
+        fn.reshape(user, user.operation(), operands);
       }
     }
   }
