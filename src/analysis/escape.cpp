@@ -51,6 +51,14 @@ UseKind classify(const Function &fn, Use use) {
   return llvm::capturesAnyProvenance(facts.captures) ? UseKind::CapturesForReading : UseKind::Harmless;
 }
 
+bool namesSetjmp(const Function &fn) {
+  return llvm::any_of(fn.constants(), [&](Value constant) {
+    return fn.is(constant, Op::Global) && fn.isUsed(constant) &&
+           fn.module().globals[fn.operation(constant).globalAddress().global].attributes.has(
+               Attr::ReturnsTwice);
+  });
+}
+
 } // namespace
 
 void BlockRanks::reset(const Function &fn) {
@@ -86,6 +94,7 @@ void Escapes::reset(const Function &fn, const BlockRanks &ranks) {
   this->ranks = &ranks;
   summaries.reset();
   captures.clear();
+  mayJumpBack.reset();
 }
 
 Escapes::Summary Escapes::summary(Value object) {
@@ -109,6 +118,10 @@ Escapes::Summary Escapes::summary(Value object) {
       }
     }
   }
+  // A `longjmp` is an edge that the graph lacks. Only a variable need not show what was written before it.
+  if (!mayJumpBack)
+    mayJumpBack = namesSetjmp(*fn);
+  result.isUntracked = *mayJumpBack && (result.count != 0 || !fn->is(object, Op::Alloca));
   return summaries[object] = result;
 }
 

@@ -49,7 +49,7 @@ private:
   struct Summary {
     uint32_t first = 0, count = 0;
     bool isKnown = false;
-    bool isUntracked = false; ///< It has too many uses or captures, and counts as captured from the start.
+    bool isUntracked = false; ///< It counts as captured from the start, as when it has too many uses.
   };
 
   Summary summary(Value object);
@@ -58,6 +58,7 @@ private:
   const BlockRanks *ranks = nullptr;
   SideTable<Value, Summary> summaries;
   SmallVector<Capture, 0> captures;
+  std::optional<bool> mayJumpBack; ///< Whether the function calls `setjmp`; found when first needed.
 };
 
 } // namespace hone

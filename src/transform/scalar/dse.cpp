@@ -226,7 +226,8 @@ void DeadStoreEliminator::step(Path &path) {
     return;
   }
   bool returns = fn.is(inst, Op::Return) || fn.is(inst, Op::TailCall);
-  if ((does.mayUnwind && aliases.isVisibleToCaller(object, /*unwinding=*/true)) ||
+  // A call that does not return may be a `longjmp` to a caller.
+  if ((!does.alwaysContinues() && aliases.isVisibleToCaller(object, /*unwinding=*/true)) ||
       (returns && aliases.isVisibleToCaller(object, /*unwinding=*/false)))
     needed |= path.inMemory;
   else if (does.reads)
