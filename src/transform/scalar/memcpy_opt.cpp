@@ -212,7 +212,8 @@ bool CopyOptimizer::alignTo(Value address, Align align) {
 bool CopyOptimizer::fillInPlace(Value copy, Value call) {
   Value to = fn.operand(copy, 0), temporary = fn.operand(copy, 1), start;
   if (fn.block(call) != fn.block(copy) || fn.type(to) != fn.type(temporary) ||
-      !isFilledTemporary(temporary, call, copy) || !canReceiveEarly(copy, call, start))
+      mayRelyOnTypeChange(fn, call, copy) || !isFilledTemporary(temporary, call, copy) ||
+      !canReceiveEarly(copy, call, start))
     return false;
   BaseAndOffset target = stripConstantOffsets(fn, to);
   SmallVector<unsigned, 2> positions;
@@ -250,7 +251,8 @@ void CopyOptimizer::passSourceToReaders(Value copy) {
     if (!isCall(fn.op(call)) || use.index >= fn.callArguments(call).size())
       continue;
     ValueFacts facts = argumentFacts(fn, call, use.index);
-    bool onlyLooks = facts.has(Fact::NoAlias) && !isModSet(facts.access) && facts.capturesNothing();
+    bool onlyLooks = facts.has(Fact::NoAlias) && !isModSet(facts.access) && facts.capturesNothing() &&
+                     !mayRelyOnTypeChange(fn, call, copy);
     if ((!facts.has(Fact::ByVal) && !onlyLooks) ||
         oracle.clobberBefore(call, Location{temporary, from.size}).instruction() != copy ||
         !isUnchanged(from, copy, call))

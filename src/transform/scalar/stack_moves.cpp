@@ -178,6 +178,11 @@ bool tryMerge(Function &fn, const BlockRanks &ranks, Value copy) {
   if (!destination || (source->isAddressSeen && destination->isAddressSeen) ||
       Interference(fn, ranks, copy, *source, *destination).exists())
     return false;
+  // The accesses that are listed lose their tags, so it takes hidden ones on both sides to disagree.
+  auto hidesTags = [&](Value user) { return mayRelyOnTypeChange(fn, user, copy); };
+  if (llvm::any_of(source->accesses, hidesTags) &&
+      (destination->escapes || llvm::any_of(destination->accesses, hidesTags)))
+    return false;
   forgetSeparation(fn, *source);
   forgetSeparation(fn, *destination);
   fn.erase(copy);
@@ -198,6 +203,12 @@ void mergeMovedSlots(Function &fn, Context &context, ArrayRef<Value> copies) {
   for (Value copy : copies)
     if (isMove(fn, copy) && tryMerge(fn, ranks, copy))
       context.count("memcpyopt.slots-merged");
+}
+
+bool mayRelyOnTypeChange(const Function &fn, Value user, Value copy) {
+  bool moduleHasTags = fn.module().tbaaTags.limit() > 1;
+  bool keepsType = fn.access(copy).tbaa || !fn.notes(copy).fields.empty();
+  return moduleHasTags && !keepsType && isCall(fn.op(user)) && !callAttrs(fn, user).has(Attr::NoInline);
 }
 
 void raiseAlignment(Function &fn, Value alloca, Align align) {

@@ -13,6 +13,10 @@ namespace hone {
 /// Tries each of `copies` that still is a memcpy.
 void mergeMovedSlots(Function &fn, Context &context, ArrayRef<Value> copies);
 
+/// Whether `user` needs `copy` to stay. A copy may be all that lets the bytes at its two ends have different
+/// types, and a call shows the type tags of its accesses once it is inlined.
+bool mayRelyOnTypeChange(const Function &fn, Value user, Value copy);
+
 /// Gives the alloca at least that alignment.
 void raiseAlignment(Function &fn, Value alloca, Align align);
 
