@@ -1,6 +1,8 @@
 // What `hone::optimize` is to do, and what it is to say about it.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +17,11 @@ namespace hone {
 struct PassFlag {
   std::string name;
   unsigned value = 1;
+};
+
+/// How many functions are done in which of the pipeline's steps. Steps count from 1.
+struct Progress {
+  size_t step, steps, done, total;
 };
 
 struct OptimizeOptions {
@@ -33,6 +40,12 @@ struct OptimizeOptions {
   bool timePasses = false;
   bool statistics = false;
   llvm::raw_ostream *log = nullptr; ///< Where all of that is printed; standard error if null.
+
+  llvm::raw_ostream *timeTrace = nullptr;   ///< Gets a Chrome trace of every pass on every function.
+  llvm::raw_ostream *report = nullptr;      ///< Gets an HTML page of times, remarks and changes.
+  std::vector<std::string> reportFunctions; ///< The functions whose changes the page shows.
+  /// Called by one thread at a time.
+  std::function<void(const Progress &)> onProgress;
 };
 
 } // namespace hone

@@ -1,8 +1,10 @@
 #include "hone/hone.hpp"
 
 #include "api/coroutines.h"
+#include "api/reports.h"
 #include "bridge/bridge.h"
 #include "pipeline/scheduler.h"
+#include "support/unknown_name.h"
 
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -38,8 +40,8 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
   llvm::LLVMContext &llvmContext = module.getContext();
   Context context;
   context.wantsStatistics = options.statistics;
-  context.wantsRemarks =
-      llvmContext.getLLVMRemarkStreamer() || llvmContext.getDiagHandlerPtr()->isAnyRemarkEnabled();
+  context.wantsRemarks = options.report || llvmContext.getLLVMRemarkStreamer() ||
+                         llvmContext.getDiagHandlerPtr()->isAnyRemarkEnabled();
 
   std::optional<Bridge> bridge;
   report.time("(import)", [&] { bridge.emplace(module, context, loadBody); });
@@ -48,7 +50,14 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
   // Before export, which deletes functions that remarks speak of.
   for (const Remark &remark : report.remarks)
     emit(remark, *bridge);
+  std::optional<SourceNames> names;
+  if (report.keepsSpans)
+    names.emplace(*bridge, report);
   report.time("(export)", [&] { bridge->exportChanges(options.forceRoundTrip); });
+  if (options.timeTrace)
+    writeTimeTrace(report, *names, *options.timeTrace);
+  if (options.report)
+    writeReportPage(module.getModuleIdentifier(), report, *names, *options.report);
   return llvm::Error::success();
 }
 
@@ -59,13 +68,17 @@ llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options, BodyL
   if (!pipeline)
     return pipeline.takeError();
 
-  Report report;
+  for (const std::string &name : options.reportFunctions)
+    if (!module.getFunction(name))
+      return unknownName("function", name, llvm::map_range(module, std::mem_fn(&llvm::Function::getName)));
+
+  Report report = {.keepsSpans = options.report || options.timeTrace};
   if (!options.pipeline.empty() && hasCoroutines(module)) {
     if (loadBody)
       llvm::for_each(module, std::exchange(loadBody, {}));
     report.time("(coroutines)", [&] { lowerCoroutines(module); });
   }
-  if (!pipeline->steps.empty() || loadBody || options.forceRoundTrip)
+  if (!pipeline->steps.empty() || loadBody || report.keepsSpans || options.forceRoundTrip)
     if (llvm::Error error = transform(module, *pipeline, options, loadBody, report))
       return error;
   if (options.statistics)

@@ -242,9 +242,10 @@ private:
     case Instruction::AtomicCmpXchg:
     case Instruction::Fence:
       // Moving a value between memory and registers takes no knowledge of its type.
-      return isa<llvm::LoadInst, llvm::StoreInst>(inst) || isModelled(inst, inst.getNumOperands())
-                 ? translateAccess(inst, operation.type)
-                 : opaque(inst);
+      if (llvm::Value *address = llvm::getLoadStorePointerOperand(&inst);
+          address ? importer.type(address->getType()).isPointer() : isModelled(inst, inst.getNumOperands()))
+        return translateAccess(inst, operation.type);
+      return opaque(inst);
     case Instruction::GetElementPtr:
       return translateAddress(cast<llvm::GetElementPtrInst>(inst), operation);
     case Instruction::ExtractValue:

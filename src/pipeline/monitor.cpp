@@ -9,9 +9,16 @@ namespace hone {
 
 static bool isVerifier(const Step &step) { return step.pass && step.pass->name == "verify"; }
 
+static std::string printout(const Function &fn) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  print(fn, out);
+  return text;
+}
+
 bool Monitor::isNeeded(const Step &pipeline, const OptimizeOptions &options) {
   return options.verifyEach || options.bisectLimit || options.printChanged || options.printAfterAll ||
-         !options.printAfter.empty() || pipeline.any(isVerifier);
+         !options.printAfter.empty() || !options.reportFunctions.empty() || pipeline.any(isVerifier);
 }
 
 SmallVector<const Function *> Monitor::bodies(ArrayRef<GlobalId> unit) const {
@@ -60,9 +67,12 @@ void Monitor::around(const Step &step, ArrayRef<GlobalId> unit, Context &context
   if (!firstFailure.empty() || !passesBisection(step, unit))
     return;
   llvm::SmallDenseMap<GlobalId, uint32_t> versions;
-  if (options.printChanged)
-    for (const Function *fn : bodies(unit))
-      versions[fn->id()] = fn->version();
+  llvm::SmallDenseMap<GlobalId, std::string> reported;
+  for (const Function *fn : bodies(unit)) {
+    versions[fn->id()] = fn->version();
+    if (llvm::is_contained(options.reportFunctions, fn->global().name))
+      reported[fn->id()] = printout(*fn);
+  }
   run();
   log << std::exchange(context.printed, {});
 
@@ -73,6 +83,9 @@ void Monitor::around(const Step &step, ArrayRef<GlobalId> unit, Context &context
       log << "; *** IR Dump After " << name << " on " << fn->global().name << " ***\n";
       print(*fn, log);
     }
+    if (auto before = reported.find(fn->id()); before != reported.end())
+      if (std::string after = printout(*fn); after != before->second)
+        report.changes.push_back({name, fn->id(), std::move(before->second), std::move(after)});
     if (options.verifyEach || isVerifier(step))
       check(*fn, "after pass '" + name + "'", context);
   }

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "pipeline/pipeline.h"
+#include "pipeline/report.h"
 
 namespace hone {
 
 class Monitor {
 public:
-  Monitor(const Module &module, const OptimizeOptions &options, llvm::raw_ostream &log)
-      : module(module), options(options), log(log) {}
+  Monitor(const Module &module, const OptimizeOptions &options, llvm::raw_ostream &log, Report &report)
+      : module(module), options(options), log(log), report(report) {}
 
   static bool isNeeded(const Step &pipeline, const OptimizeOptions &options);
 
@@ -29,6 +30,7 @@ private:
   const Module &module;
   const OptimizeOptions &options;
   llvm::raw_ostream &log;
+  Report &report;
   uint64_t passCount = 0;
   std::string firstFailure;
 };

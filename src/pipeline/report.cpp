@@ -10,7 +10,9 @@ void Report::takeCounts(Context &context) {
   context.counts.clear();
 }
 
-void Report::add(const Report &other) {
+void Report::add(const Report &other, unsigned thread) {
+  for (const Span &span : other.spans)
+    spans.emplace_back(span).thread = thread;
   for (auto [name, amount] : other.counts)
     counts[name] += amount;
   for (auto [name, time] : other.times)
@@ -23,18 +25,23 @@ void Report::printCounts(llvm::raw_ostream &out) const {
     out << llvm::formatv("{0,10}  {1}\n", amount, name);
 }
 
-void Report::printTimes(llvm::raw_ostream &out) const {
-  std::vector<std::pair<StringRef, std::chrono::duration<double, std::milli>>> rows(times.begin(),
-                                                                                    times.end());
-  llvm::sort(rows, [](const auto &a, const auto &b) { return a.second > b.second; });
-  Clock::duration total = {};
+std::vector<std::pair<StringRef, double>> ranked(const NamedTimes &times) {
+  std::vector<std::pair<StringRef, double>> rows;
   for (auto [name, time] : times)
+    rows.emplace_back(name, std::chrono::duration<double, std::milli>(time).count());
+  llvm::sort(rows, [](const auto &a, const auto &b) { return a.second > b.second; });
+  return rows;
+}
+
+void Report::printTimes(llvm::raw_ostream &out) const {
+  std::vector<std::pair<StringRef, double>> rows = ranked(times);
+  double total = 0;
+  for (auto [name, time] : rows)
     total += time;
   rows.emplace_back("total", total);
   out << "Time, summed over threads:\n";
   for (auto [name, time] : rows)
-    out << llvm::formatv("{0,10:f3} ms {1,7:p1}  {2}\n", time.count(),
-                         time / std::max(total, Clock::duration(1)), name);
+    out << llvm::formatv("{0,10:f3} ms {1,7:p1}  {2}\n", time, total > 0 ? time / total : 0, name);
 }
 
 } // namespace hone

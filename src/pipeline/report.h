@@ -10,20 +10,46 @@ namespace hone {
 
 using Clock = std::chrono::steady_clock;
 
+using NamedTimes = std::map<StringRef, Clock::duration>;
+
+/// In milliseconds, the longest first.
+std::vector<std::pair<StringRef, double>> ranked(const NamedTimes &times);
+
 struct Report {
+  /// One run of a pass.
+  struct Span {
+    StringRef name;
+    GlobalId function;
+    Clock::time_point start;
+    Clock::duration length;
+    unsigned thread = 0;
+  };
+  /// What a pass did to a function, as two printouts.
+  struct Change {
+    StringRef pass;
+    GlobalId function;
+    std::string before, after;
+  };
+
+  bool keepsSpans = false;
+  std::vector<Span> spans;
+  std::vector<Change> changes;
   std::vector<Remark> remarks;
   std::map<StringRef, uint64_t> counts;
-  std::map<StringRef, Clock::duration> times;
+  NamedTimes times;
 
   /// Moves the context's counts here.
   void takeCounts(Context &context);
-  /// Adds the counts and the times of `other`.
-  void add(const Report &other);
+  /// Adds the counts and the times of a thread.
+  void add(const Report &other, unsigned thread);
 
-  template <typename Work> void time(StringRef name, Work work) {
+  template <typename Work> void time(StringRef name, Work work, GlobalId function = {}) {
     Clock::time_point start = Clock::now();
     work();
-    times[name] += Clock::now() - start;
+    Clock::duration length = Clock::now() - start;
+    times[name] += length;
+    if (keepsSpans)
+      spans.push_back({name, function, start, length});
   }
 
   void printCounts(llvm::raw_ostream &out) const;

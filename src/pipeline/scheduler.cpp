@@ -26,8 +26,11 @@ public:
     Worker &first = workers.front();
     publish(first.context.printed, first.context.remarks);
     if (Monitor::isNeeded(pipeline, shared.options))
-      shared.monitor.emplace(module, shared.options, logStream(shared.options)).afterImport(first.context);
+      shared.monitor.emplace(module, shared.options, logStream(shared.options), report)
+          .afterImport(first.context);
+    progress.steps = pipeline.steps.size();
     for (const Step &step : pipeline.steps) {
+      ++progress.step;
       if (hasFailed() || (!step.pass && step.steps.empty()))
         continue;
       shared.idlePasses.resize(module.globals.limit());
@@ -40,9 +43,9 @@ public:
         runBottomUp(step);
       }
     }
-    for (Worker &worker : workers) {
+    for (auto [thread, worker] : llvm::enumerate(workers)) {
       worker.report.takeCounts(worker.context);
-      report.add(worker.report);
+      report.add(worker.report, thread);
     }
     return hasFailed() ? llvm::createStringError(shared.monitor->failure()) : llvm::Error::success();
   }
@@ -55,6 +58,19 @@ private:
       logStream(shared.options) << std::exchange(printed, {});
     llvm::move(remarks, std::back_inserter(report.remarks));
     remarks.clear();
+  }
+
+  void startProgress(size_t functions) {
+    progress.done = 0;
+    progress.total = functions;
+  }
+
+  void advanceProgress(size_t functions) {
+    if (!shared.options.onProgress)
+      return;
+    std::lock_guard lock(progressMutex);
+    progress.done += functions;
+    shared.options.onProgress(progress);
   }
 
   unsigned threadsFor(const TaskGraph &tasks) const {
@@ -106,8 +122,11 @@ private:
         tasks.add(fn->instructionCount());
       }
     }
-    runTasks(std::move(tasks),
-             [&](uint32_t task, Worker &worker) { worker.runOnFunction(adaptor, *functions[task]); });
+    startProgress(functions.size());
+    runTasks(std::move(tasks), [&](uint32_t task, Worker &worker) {
+      worker.runOnFunction(adaptor, *functions[task]);
+      advanceProgress(1);
+    });
   }
 
   /// Makes a task of each component that holds a body or leads to one, and lists its functions.
@@ -159,11 +178,16 @@ private:
     std::optional<DeadFunctions> deadFunctions;
     if (erasesDeadFunctions)
       deadFunctions.emplace(module, references);
+    size_t bodies = 0;
+    for (GlobalId id : module.globals.ids())
+      bodies += liveBody(module, id) != nullptr;
+    startProgress(bodies);
     runTasks(planBottomUp(references, functionsOfTask), [&](uint32_t task, Worker &worker) {
       ArrayRef<GlobalId> functions = functionsOfTask[task];
       Lists<GlobalId> sccs = callComponents(module, functions);
       for (uint32_t scc = 0; scc < sccs.size(); ++scc) {
         worker.runOnScc(adaptor, sccs[scc]);
+        advanceProgress(sccs[scc].size());
         // Other threads may read a function only once it is compact.
         for (GlobalId id : sccs[scc]) {
           if (Function *fn = liveBody(module, id); fn && !hasFailed()) {
@@ -184,6 +208,8 @@ private:
   SharedState shared;
   Report &report;
   std::deque<Worker> workers;
+  Progress progress = {};
+  std::mutex progressMutex;
 };
 
 } // namespace

@@ -68,7 +68,7 @@ bool isWorthCompacting(const Function &fn) {
 template <typename Run> void Worker::runPass(const Step &step, ArrayRef<GlobalId> unit, Run run) {
   auto timed = [&] {
     CrashNote note(*step.pass, shared.module, unit);
-    shared.options.timePasses ? report.time(step.pass->name, run) : run();
+    isTimed() ? report.time(step.pass->name, run, unit.empty() ? GlobalId() : unit[0]) : run();
   };
   shared.monitor ? shared.monitor->around(step, unit, context, timed) : timed();
 }
@@ -91,7 +91,7 @@ template <typename Run> void Worker::unlessIdle(const Step &step, Function &fn, 
 void Worker::compact(Function &fn) {
   IdlePasses &idle = shared.idlePasses[fn.id().index];
   bool isCurrent = idle.version == fn.version();
-  shared.options.timePasses ? report.time("(compact)", [&] { fn.compact(); }) : fn.compact();
+  isTimed() ? report.time("(compact)", [&] { fn.compact(); }, fn.id()) : fn.compact();
   if (isCurrent)
     idle.version = fn.version();
 }

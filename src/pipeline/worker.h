@@ -30,7 +30,9 @@ inline Function *liveBody(const Module &module, GlobalId id) {
 
 class Worker {
 public:
-  explicit Worker(SharedState &shared) : shared(shared) {}
+  explicit Worker(SharedState &shared) : shared(shared) {
+    report.keepsSpans = shared.options.report || shared.options.timeTrace;
+  }
 
   void runModulePass(const Step &step);
   /// These take an adaptor. They return whether a call became direct, if asked to watch for that.
@@ -42,6 +44,7 @@ public:
   Report report;
 
 private:
+  bool isTimed() const { return shared.options.timePasses || report.keepsSpans; }
   template <typename Run> void runPass(const Step &step, ArrayRef<GlobalId> unit, Run run);
   template <typename Run> void unlessIdle(const Step &step, Function &fn, Run run);
   void runSccPass(const Step &step, ArrayRef<GlobalId> scc);

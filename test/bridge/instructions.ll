@@ -53,6 +53,11 @@ define <4 x i32> @vectors(<4 x i32> %v, <2 x ptr> %pointers, <vscale x 2 x i64> 
   ret <4 x i32> %turned
 }
 
+define i32 @remote(ptr addrspace(70000) %p) {
+  %v = load i32, ptr addrspace(70000) %p, align 4
+  ret i32 %v
+}
+
 define { i32, i1 } @atomics(ptr %p, i64 %count) {
   %buffer = alloca i8, i64 %count, align 32
   %seen = load atomic volatile i32, ptr %p syncscope("singlethread") acquire, align 4

@@ -27,6 +27,7 @@ usage: hone [options] [input.ll | input.bc]      (default: standard input)
   -pass-remarks=REGEX       say what passes did (also -missed=, -analysis=)
   -pass-remarks-output=FILE write all remarks as YAML
   -stats -time-passes       count what passes did; time them
+  -report=FILE.html         write times, remarks and changes as one page
   -verify-each              check the IR after every pass
   -disable-verify           trust the input
   -opt-bisect-limit=N       run only the first N passes
@@ -192,6 +193,11 @@ private:
         text("-pass-remarks-format", remarks.format),
         toggle("-print-passes", result.printPasses),
         toggle("-print-pipeline-passes", result.printPipeline),
+        text("-report", result.reportFile),
+        plain("-report-function", true,
+              [this](StringRef name) { result.options.reportFunctions.push_back(name.str()); }),
+        toggle("-time-trace", result.writesTimeTrace),
+        text("-time-trace-file", result.timeTraceFile),
         toggle("-plugin-path", result.printPluginPath),
         toggle("-help", result.printHelp),
         toggle("-h", result.printHelp),

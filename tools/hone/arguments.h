@@ -20,6 +20,8 @@ struct Arguments {
   OptimizeOptions options = {.pipeline = "", .threads = 0};
   RemarkArguments remarks;
   bool printHelp = false, printVersion = false, printPasses = false, printPipeline = false;
+  std::string reportFile, timeTraceFile;
+  bool writesTimeTrace = false;
   bool printPluginPath = false;
 };
 

@@ -1,6 +1,7 @@
 // The `hone` command: reads a module, hands it to `hone::optimize`, and writes it. See docs/command.md.
 #include "input.h"
 #include "output_file.h"
+#include "progress.h"
 #include "remarks.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -15,6 +16,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <list>
 
 using namespace llvm;
 
@@ -33,6 +35,41 @@ Error verifyOutput(const Module &module) {
   std::string problems;
   if (raw_string_ostream out(problems); verifyModule(module, &out))
     return createStringError("internal error: the output is not valid: " + StringRef(problems).rtrim());
+  return Error::success();
+}
+
+/// As in opt, the trace is named after the output by default.
+std::string timeTracePath(const Arguments &arguments) {
+  if (!arguments.timeTraceFile.empty() || !arguments.writesTimeTrace)
+    return arguments.timeTraceFile;
+  return (arguments.output == "-" ? "out" : arguments.output) + ".time-trace";
+}
+
+Error optimizeAndReport(Input &input, const Arguments &arguments) {
+  OptimizeOptions options = arguments.options;
+  if (!options.reportFunctions.empty() && arguments.reportFile.empty())
+    return createStringError("'-report-function' needs '-report=FILE.html'");
+  std::list<OutputFile> files;
+  for (auto [path, stream] :
+       {std::pair(arguments.reportFile, &options.report), {timeTracePath(arguments), &options.timeTrace}}) {
+    if (path.empty())
+      continue;
+    if (Error error = files.emplace_back().open(path))
+      return error;
+    *stream = &files.back().stream();
+  }
+  ProgressLine progress;
+  if (sys::Process::StandardErrIsDisplayed())
+    options.onProgress = [&](const Progress &now) { progress.update(now); };
+
+  Module &module = input.module();
+  auto loadBody = [&](llvm::Function &fn) { input.loadBody(fn); };
+  auto run = [&] { return input.isLazy() ? optimize(module, options, loadBody) : optimize(module, options); };
+  if (Error error = withRemarks(arguments.remarks, module.getContext(), run))
+    return error;
+  for (OutputFile &file : files)
+    if (Error error = file.commit())
+      return error;
   return Error::success();
 }
 
@@ -55,12 +92,7 @@ Error optimizeFile(const Arguments &arguments) {
       return createStringError("bitcode would garble the terminal; use -S for text, or -o FILE");
     output.stream().SetBufferSize(OutputBufferBytes);
   }
-  auto loadBody = [&](llvm::Function &fn) { input.loadBody(fn); };
-  auto run = [&] {
-    return input.isLazy() ? optimize(module, arguments.options, loadBody)
-                          : optimize(module, arguments.options);
-  };
-  if (Error error = withRemarks(arguments.remarks, *context, run))
+  if (Error error = optimizeAndReport(input, arguments))
     return error;
   if (Error error = input.finishReading())
     return error;
