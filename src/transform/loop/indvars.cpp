@@ -5,6 +5,7 @@
 #include "transform/loop/indvars_exits.h"
 #include "transform/loop/widen.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -16,6 +17,8 @@ namespace {
 
 /// With more phis than this, a loop's counters are not compared with each other.
 constexpr unsigned MaxMergedCounters = 32;
+/// How many blocks up a branch is looked for that decides a compare.
+constexpr unsigned MaxBranchDistance = 3;
 
 class CounterSimplifier {
 public:
@@ -74,6 +77,9 @@ public:
       if (kept != duplicate)
         merge(*kept, *duplicate);
     }
+    for (const Counter &counter : counters)
+      if (fn.is(counter.phi, Op::Phi))
+        shareIncrement(counter);
   }
 
   /// Erases the phis that serve only to compute themselves.
@@ -161,6 +167,35 @@ private:
     return holdsAtBothEnds(p, a, b) || holdsAtBothEnds(swapped(p), b, a);
   }
 
+  /// What the branches that lead straight to `here` say.
+  std::optional<bool> outcomeByBranches(Term compare) const {
+    Block b = here;
+    for (unsigned steps = 0; steps < MaxBranchDistance && fn.onlyPredecessor(b); ++steps) {
+      Edge e = fn.incoming(b)[0];
+      b = fn.source(e);
+      if (Term branch(fn, fn.terminator(b)); branch.is(Op::Branch))
+        if (std::optional<bool> outcome = impliedBy(branch[0], fn.outgoingIndex(e) == 0, compare))
+          return outcome;
+    }
+    return std::nullopt;
+  }
+
+  /// Compares an extended counter in its own type, if the limit fits that. The counter may wrap.
+  void narrow(Term compare) {
+    Term extended = compare[0];
+    if (!extended.isExtension() || !extended.once() || !forest.isInvariant(loop, compare[1]) ||
+        evolution.asAffine(evolution.of(extended, loop), loop))
+      return;
+    ConstantRange limits = rangeOfOperand(compare[1]);
+    bool sign = extended.is(Op::SExt);
+    if ((sign ? limits.getMinSignedBits() : limits.getActiveBits()) > extended[0].width())
+      return;
+    Value limit = Builder(fn, fn.terminator(forest.preheader(loop))).resize(compare[1], extended[0].type());
+    IntPredicate p = sign ? compare.predicate() : withSign(compare.predicate(), false);
+    fn.reshape(compare, Operation::icmp(p, fn.type(limit)), {extended[0], limit});
+    eraseIfDead(fn, extended);
+  }
+
   std::optional<bool> outcomeOf(IntPredicate p, Value a, Value b) {
     if (alwaysHolds(p, a, b))
       return true;
@@ -183,6 +218,9 @@ private:
         return fn.zero(inst.type());
       break;
     case Op::ICmp:
+      if (std::optional<bool> outcome = outcomeByBranches(inst))
+        return fn.constBool(*outcome);
+      narrow(inst);
       if (!givesTheCount(inst))
         if (std::optional<bool> outcome = outcomeOf(inst.predicate(), inst[0], inst[1]))
           return fn.constBool(*outcome);
@@ -250,16 +288,34 @@ private:
            isLowPartOf(other.next[1], kept.next[1]);
   }
 
+  /// Makes the increment available at `place`, if need be by moving it up. Returns whether it is.
+  bool provideIncrement(const Counter &counter, Value place) {
+    if (round.tree.isAvailableAt(counter.next, place))
+      return true;
+    if (!counter.next[1].isConstant() || forest.loopOf(fn.block(place)) != loop ||
+        !round.tree.isAvailableAt(place, counter.next))
+      return false;
+    hoist(fn, counter.next, place, Execution::Speculative);
+    return true;
+  }
+
+  /// Widening and merging leave copies of the increment behind.
+  void shareIncrement(const Counter &counter) {
+    for (Use use : fn.uses(counter.phi))
+      if (Term copy(fn, use.user);
+          copy != counter.next && use.index == 0 && copy.operation().sameWork(counter.next.operation()) &&
+          copy[1] == counter.next[1] && copy[1] != counter.phi && provideIncrement(counter, copy))
+        replaceDuplicate(fn, copy, counter.next);
+  }
+
   void merge(const Counter &kept, const Counter &duplicate) {
     Type type = duplicate.next.type();
     if (type == kept.next.type()) {
       weakenToMatch(fn, kept.next, duplicate.next);
       fn.replaceAndErase(duplicate.phi, kept.phi);
-      if (round.tree.isAvailableAt(kept.next, duplicate.next))
-        fn.replaceAndErase(duplicate.next, kept.next);
     } else {
       fn.setFlags(kept.next, provenFlags(kept.next, kept.next.flags()));
-      if (round.tree.isAvailableAt(kept.next, duplicate.next))
+      if (provideIncrement(kept, duplicate.next))
         fn.replaceAndErase(duplicate.next, Builder(fn, duplicate.next).resize(kept.next, type));
       fn.replaceAndErase(duplicate.phi, Builder(fn, kept.phi).resize(kept.phi, type));
     }

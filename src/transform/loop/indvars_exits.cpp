@@ -3,6 +3,7 @@
 #include "ir/effects.h"
 #include "simplify/compare.h"
 #include "transform/loop/deletion.h"
+#include "transform/loop/unroll_trial.h"
 #include "transform/utils/replace.h"
 
 namespace hone {
@@ -17,6 +18,10 @@ constexpr unsigned MaxUsers = 16;
 constexpr unsigned MaxComparedExits = 16;
 /// How many exits `holdsInIterationsOf` tries.
 constexpr unsigned MaxEarlierExits = 3;
+/// How many parts of a condition are looked at.
+constexpr unsigned MaxConditionSize = 8;
+/// How many iterations of a loop without a closed form are run on constants.
+constexpr unsigned MaxEvaluatedTrips = 100;
 
 } // namespace
 
@@ -127,21 +132,35 @@ bool ExitRewriter::isPreempted(const TripCount::Exit &exit) {
          });
 }
 
-/// A test that always passes once it has passed may as well test the counter's first value.
-void ExitRewriter::testOnlyFirstIteration(Edge exit) {
+/// Visits the compares that must all come out one way for the loop to pass the exit.
+void ExitRewriter::hoistTests(Edge exit) {
   Block b = fn.source(exit);
   if (!fn.is(fn.terminator(b), Op::Branch) || forest.loopOf(b) != loop ||
       !round.tree.dominates(b, forest.latch(loop)))
     return;
-  Term compare(fn, conditionOf(exit));
-  if (!compare.is(Op::ICmp) || !compare[0].type().isInteger())
-    return;
+  bool passes = fn.outgoingIndex(exit) != 0;
+  SmallVector<Use, 8> parts = {{fn.terminator(b), 0}};
+  for (unsigned index = 0; index < parts.size() && index < MaxConditionSize; ++index) {
+    Use use = parts[index];
+    Term part(fn, fn.operand(use.user, use.index));
+    if (part.is(Op::ICmp) && part[0].type().isInteger())
+      testOnlyFirstIteration(use, b, passes);
+    else if (part.once() && part.is(passes ? Op::And : Op::Or))
+      parts.append({{part, 0}, {part, 1}});
+    else if (part.once() && part.is(Op::Select) && (passes ? part[2].isZero() : part[1].isOne()))
+      parts.append({{part, 0}, {part, passes ? 1U : 2U}});
+  }
+}
+
+/// A compare that always gives `passes` in `b` once it has may as well test the counter's first value.
+void ExitRewriter::testOnlyFirstIteration(Use use, Block b, bool passes) {
+  Term compare(fn, fn.operand(use.user, use.index));
   unsigned side = forest.isInvariant(loop, compare[0]);
   IntPredicate p = side == 0 ? compare.predicate() : swapped(compare.predicate());
   Value moving = compare[side], fixed = compare[1 - side];
   if (!forest.isInvariant(loop, fixed) || isEquality(p))
     return;
-  IntPredicate stays = fn.outgoingIndex(exit) == 0 ? inverse(p) : p;
+  IntPredicate stays = passes ? p : inverse(p);
   Expr value = evolution.of(moving, loop), start = evolution.asAffine(value, loop).start;
   auto movesAway = [&] {
     ScalarEvolution::Extremes ends = evolution.extremes(value, loop, isSigned(p));
@@ -151,8 +170,12 @@ void ExitRewriter::testOnlyFirstIteration(Edge exit) {
   if (!start || (!staysTrue(evolution, loop, stays, moving) &&
                  !holdsInIterationsOf(round, evolution, loop, b, movesAway)))
     return;
-  if (expander.canExpand(start, beforeLoop) && expander.cost(start) <= CheapCost)
-    setCondition(exit, Builder(fn, beforeLoop).icmp(p, expander.expand(start, beforeLoop), fixed));
+  if (!expander.canExpand(start, beforeLoop) || expander.cost(start) > CheapCost)
+    return;
+  fn.setOperand(use.user, use.index,
+                Builder(fn, beforeLoop).icmp(p, expander.expand(start, beforeLoop), fixed));
+  eraseIfDead(fn, compare);
+  round.context.count("indvars.exit-tests");
 }
 
 /// If the loop has no effects, an exit that carries no value out may be taken in the first iteration rather
@@ -181,11 +204,31 @@ void ExitRewriter::leaveAtOnce() {
   }
 }
 
+/// Runs a loop that only computes, if it works on constants alone.
+void ExitRewriter::evaluate() {
+  if (trips.exits.size() != 1 || !forest.isInnermost(loop) || forest.hasIrreducibleCycles())
+    return;
+  Edge exit = trips.exits[0].edge;
+  if (!fn.is(fn.terminator(fn.source(exit)), Op::Branch) || fn.isConstant(conditionOf(exit)) ||
+      !hasNoEffects(fn, forest, loop) || !round.tree.dominates(fn.source(exit), forest.latch(loop)))
+    return;
+  SmallVector<Value, 4> results;
+  for (Value phi : fn.phis(fn.target(exit)))
+    results.push_back(fn.incomingValue(phi, exit));
+  if (!tryIterations(fn, forest, {.loop = loop}, MaxEvaluatedTrips, ~0U, results) ||
+      llvm::is_contained(results, Value()))
+    return;
+  const Value *result = results.begin();
+  for (Value phi : fn.phis(fn.target(exit)))
+    fn.setIncomingValue(phi, exit, *result++);
+  setCondition(exit, fn.constBool(fn.outgoingIndex(exit) == 0));
+}
+
 void ExitRewriter::simplifyTests() {
   for (const TripCount::Exit &exit : trips.exits) {
     bool leavesIfTrue = fn.outgoingIndex(exit.edge) == 0;
     if (!exit.count)
-      testOnlyFirstIteration(exit.edge);
+      hoistTests(exit.edge);
     else if (fn.isConstant(conditionOf(exit.edge)))
       continue;
     else if (evolution.isZero(exit.count))
@@ -194,6 +237,7 @@ void ExitRewriter::simplifyTests() {
       setCondition(exit.edge, fn.constBool(!leavesIfTrue));
   }
   leaveAtOnce();
+  evaluate();
 }
 
 void ExitRewriter::testForEquality() {

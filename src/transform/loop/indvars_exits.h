@@ -29,7 +29,9 @@ private:
   Value conditionOf(Edge exit) const { return fn.operand(fn.terminator(fn.source(exit)), 0); }
   void setCondition(Edge exit, Value condition);
   bool isPreempted(const TripCount::Exit &exit);
-  void testOnlyFirstIteration(Edge exit);
+  void evaluate();
+  void hoistTests(Edge exit);
+  void testOnlyFirstIteration(Use use, Block b, bool passes);
   void leaveAtOnce();
 
   LoopRound &round;

@@ -19,9 +19,9 @@ struct UnrollPlan {
   Kind kind = Full;
   unsigned copies = 0;
   /// Exits, and the iteration in which each is taken.
-  SmallVector<std::pair<Edge, uint64_t>, 2> knownExits;
-  SettledValues settled; ///< For `Peel`.
-  Value backEdges;       ///< For `Counted`: the count of the latch's exit, in the preheader.
+  SmallVector<std::pair<Edge, uint64_t>, 2> knownExits = {};
+  SettledValues settled = {}; ///< For `Peel`.
+  Value backEdges = {};       ///< For `Counted`: the count of the latch's exit, in the preheader.
 };
 
 void carryOut(Function &fn, const Loops &forest, ArrayRef<UnrollPlan> plans);

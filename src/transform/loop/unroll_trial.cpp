@@ -36,14 +36,14 @@ public:
   }
   bool mayGoOn() const { return taken.contains(forest.backEdge(loop)); }
 
-  Trial trial;
-
-private:
   /// Undef may be another number in each place.
   Value constantOf(Value v) const {
     return !fn.isConstant(v) ? constants.lookup(v) : fn.isUndefOrPoison(v) ? Value() : v;
   }
 
+  Trial trial;
+
+private:
   /// Returns whether the block may be reached.
   bool enter(Block b) {
     SmallVector<Edge, 4> edges;
@@ -111,11 +111,17 @@ private:
 } // namespace
 
 std::optional<Trial> tryIterations(Function &fn, const Loops &forest, const UnrollPlan &plan,
-                                   unsigned maxTrips, unsigned maxSize) {
+                                   unsigned maxTrips, unsigned maxSize,
+                                   llvm::MutableArrayRef<Value> watched) {
   TrialRun run(fn, forest, plan);
-  while (run.trial.trips < maxTrips && run.runIteration() && run.trial.size <= maxSize)
-    if (!run.mayGoOn())
-      return run.trial;
+  while (run.trial.trips < maxTrips && run.runIteration() && run.trial.size <= maxSize) {
+    if (run.mayGoOn())
+      continue;
+    for (Value &v : watched)
+      if (!forest.isInvariant(plan.loop, v))
+        v = run.constantOf(v);
+    return run.trial;
+  }
   return std::nullopt;
 }
 

@@ -12,8 +12,10 @@ struct Trial {
   unsigned rolledSize = 0; ///< Of what they run in the loop as it is.
 };
 
-/// Nothing if the loop may run more than `maxTrips` times, or more than `maxSize` is left.
+/// Nothing if the loop may run more than `maxTrips` times, or more than `maxSize` is left. Each of `watched`
+/// that varies becomes the constant that it is in the last iteration, or none.
 std::optional<Trial> tryIterations(Function &fn, const Loops &forest, const UnrollPlan &plan,
-                                   unsigned maxTrips, unsigned maxSize);
+                                   unsigned maxTrips, unsigned maxSize,
+                                   llvm::MutableArrayRef<Value> watched = {});
 
 } // namespace hone
