@@ -36,6 +36,14 @@ bool pinsFunctionShape(const llvm::Function &intrinsic) {
   return llvm::any_of(Prefixes, [&](StringRef prefix) { return intrinsic.getName().starts_with(prefix); });
 }
 
+/// The stack slot of the variable, if the record is a #dbg_assign and the slot has one too.
+llvm::AllocaInst *trackedSlot(const llvm::DbgVariableRecord &record) {
+  if (!record.isDbgAssign() || record.isKillAddress())
+    return nullptr;
+  auto *slot = dyn_cast<llvm::AllocaInst>(record.getAddress()->stripInBoundsOffsets());
+  return slot && slot->hasMetadata(LLVMContext::MD_DIAssignID) ? slot : nullptr;
+}
+
 class BodyImporter {
 public:
   BodyImporter(Importer &importer, llvm::Function &source, Function &fn)
@@ -548,11 +556,16 @@ private:
     DebugRecord record = {.kind = DebugRecord::Kind::Label, .loc = location(original.getDebugLoc())};
     Originals::Variable variable;
     if (auto *assignment = dyn_cast<llvm::DbgVariableRecord>(&original)) {
-      record.kind = assignment->isAddressOfVariable() ? DebugRecord::Kind::Declare : DebugRecord::Kind::Value;
+      // Of the #dbg_assign records for a variable in a slot, the slot's own stands for a #dbg_declare.
+      llvm::AllocaInst *slot = trackedSlot(*assignment);
+      if (slot && slot->getMetadata(LLVMContext::MD_DIAssignID) != assignment->getAssignID())
+        return;
+      bool isDeclare = slot || assignment->isAddressOfVariable();
+      record.kind = isDeclare ? DebugRecord::Kind::Declare : DebugRecord::Kind::Value;
       variable = {assignment->getVariable(), assignment->getExpression(), assignment->hasArgList(),
-                  assignment->isAddressOfVariable()};
+                  isDeclare};
       for (llvm::Value *operand : assignment->location_ops())
-        record.operands.push_back(value(operand));
+        record.operands.push_back(value(slot ? slot : operand));
     } else {
       variable.node = cast<llvm::DbgLabelRecord>(original).getLabel();
     }
