@@ -99,7 +99,7 @@ private:
       return std::nullopt;
     } else if (forest.isInvariant(loop, operand)) {
       write.byte = repeatedByte(fn, operand);
-    } else if (fn.is(operand, Op::Load) && fn.access(operand).isSimple()) {
+    } else if (op == Op::Store && fn.is(operand, Op::Load) && fn.access(operand).isSimple()) {
       write.reader = operand, write.source = fn.operand(operand, 0);
     }
     if (!write.byte && !write.source)

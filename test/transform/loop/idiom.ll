@@ -231,3 +231,24 @@ loop:
 exit:
   ret void
 }
+
+; Each row is filled with one byte of the source, which is no copy.
+; CHECK-LABEL: @rows(
+; CHECK-NOT: @llvm.mem
+; CHECK: loop:
+; CHECK: @llvm.memset{{.*}}%row, i8 %byte, i64 16
+define void @rows(ptr noalias %to, ptr noalias %from, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %source = getelementptr inbounds [16 x i8], ptr %from, i64 %i
+  %row = getelementptr inbounds [16 x i8], ptr %to, i64 %i
+  %byte = load i8, ptr %source
+  call void @llvm.memset.p0.i64(ptr %row, i8 %byte, i64 16, i1 false)
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
