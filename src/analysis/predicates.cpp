@@ -92,7 +92,7 @@ void Predicates::assumeCondition(Value condition, bool holds, unsigned depth) {
     booleans[holds] = fn->constBool(holds);
   if (Value equal = equalTo(condition); equal && depth != 0)
     assumeCondition(equal, holds, depth - 1);
-  assumeConstant(condition, booleans[holds]);
+  assumeConstant(condition, booleans[holds], /*mayBePoison=*/false);
   if (depth-- == 0)
     return;
 

@@ -34,9 +34,9 @@ public:
   void assumeEdge(Edge e);
   /// Assumes that an i1 is neither poison nor the opposite of `holds`.
   void assume(Value condition, bool holds);
-  /// Lets `constant` stand for `v`. Since `v` may be poison, nothing follows about its operands.
-  void assumeConstant(Value v, Value constant) {
-    push({v, constant, {}, static_cast<uint8_t>(IntPredicate::Eq), 0, constant});
+  /// Lets `constant` stand for `v`. Nothing follows about its operands.
+  void assumeConstant(Value v, Value constant, bool mayBePoison) {
+    push({v, constant, {}, static_cast<uint8_t>(IntPredicate::Eq), 0, constant, mayBePoison});
   }
   /// Assumes that a pointer is neither null nor poison.
   void assumeNonNull(Value pointer);
@@ -59,8 +59,9 @@ public:
     Value subject, other;
     Value offset; ///< A constant, or none for 0.
     uint8_t predicate = 0;
-    uint32_t previous = 0; ///< The next older fact about `subject`.
-    Value equal;           ///< What this fact or an older one allows in the place of `subject`.
+    uint32_t previous = 0;    ///< The next older fact about `subject`.
+    Value equal;              ///< What this fact or an older one allows in the place of `subject`.
+    bool mayBePoison = false; ///< Then `equal` may stand for `subject`, but not `subject` for `equal`.
   };
   /// What was assumed since `mark`, oldest first.
   ArrayRef<Relation> since(unsigned mark) const { return ArrayRef(facts).drop_front(mark); }

@@ -88,12 +88,15 @@ void Numbering::foldEarlierValues(unsigned mark, Value at) {
       if (!isPure(fn->op(user)) || !fn->type(user).isInteger() || !tree->isAvailableAt(user, at) ||
           leaderOf(user) != user || predicates.equalTo(user))
         continue;
+      // Poison was frozen to some value already, which all uses must see.
+      if (fact.mayBePoison && fn->is(user, Op::Freeze))
+        continue;
       inputs.clear();
       for (unsigned index = 0; index < fn->operandCount(user); ++index)
         inputs.push_back(equalFor(leaderOf(fn->operand(user, index)), {user, index}));
       Value folded = simplify(*fn, fn->operation(user), inputs, Trust::Optimistic);
       if (fn->is(folded, Op::Int))
-        predicates.assumeConstant(user, folded);
+        predicates.assumeConstant(user, folded, /*mayBePoison=*/true);
     }
   }
 }

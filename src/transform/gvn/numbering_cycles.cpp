@@ -40,7 +40,8 @@ void Numbering::passToPhis(Edge e) {
     Incoming given = {resolve({phi, index}), leaderOf(fn->operand(phi, index))};
     if (fn->is(given.alias, Op::Int))
       for (const Predicates::Relation &fact : predicates.since(scopes.back()).take_back(MaxAliasFacts))
-        if (fact.equal == given.value && !fn->type(phi).isBoolean())
+        if (fact.equal == given.value && !fn->type(phi).isBoolean() &&
+            (!fact.mayBePoison || isNeverPoison(*fn, fact.subject)))
           given.alias = fact.subject;
     incoming(phi, index) = given;
   }

@@ -220,3 +220,34 @@ define i1 @range_of_a_duplicate(i8 %x, ptr %p) {
   %still = icmp sgt i8 %wraps, 0
   ret i1 %still
 }
+
+; Where %x is the highest number the sum is poison, so it cannot stand for the constant that it would wrap to.
+; CHECK-LABEL: @wraps_by_hand(
+; CHECK: %result = phi i32 [ -2147483648, %highest ], [ %sum, %entry ]
+define i32 @wraps_by_hand(i32 %x) {
+entry:
+  %sum = add nsw i32 %x, 1
+  %is.highest = icmp eq i32 %x, 2147483647
+  br i1 %is.highest, label %highest, label %join
+highest:
+  br label %join
+join:
+  %result = phi i32 [ -2147483648, %highest ], [ %sum, %entry ]
+  ret i32 %result
+}
+
+; Both uses of frozen poison must see one value.
+; CHECK-LABEL: @frozen_before_the_test(
+; CHECK: highest:
+; CHECK-NEXT: ret i32 %frozen
+define i32 @frozen_before_the_test(i32 %x) {
+  %sum = add nsw i32 %x, 1
+  %frozen = freeze i32 %sum
+  call void @use(i32 %frozen)
+  %is.highest = icmp eq i32 %x, 2147483647
+  br i1 %is.highest, label %highest, label %other
+highest:
+  ret i32 %frozen
+other:
+  ret i32 0
+}
