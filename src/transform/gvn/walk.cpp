@@ -132,11 +132,21 @@ private:
       --visitsLeft;
       if (better == inst)
         pending.push_back(inst);
-      else
+      enqueueMadeFor(inst, firstNew);
+      if (better != inst)
         replace(inst, better);
+    }
+  }
+
+  /// The facts and the leaders are those of the place of `inst`, so what a rule has put elsewhere in the body
+  /// is not visited with it.
+  void enqueueMadeFor(Value inst, uint32_t firstNew) {
+    if (fn.is(inst, Op::Phi))
       for (uint32_t made = fn.valueLimit(); made-- > firstNew;)
         pending.emplace_back(made);
-    }
+    else
+      for (Value made = fn.previous(inst); made.index >= firstNew; made = fn.previous(made))
+        pending.push_back(made);
   }
 
   /// None, `inst` if it was edited in place, or a replacement.

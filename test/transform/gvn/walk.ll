@@ -210,3 +210,39 @@ taken:
 other:
   ret ptr %maybe
 }
+
+declare void @flag(i1)
+
+; The last test moves up to the three-way comparison, where %less does not exist yet.
+; CHECK-LABEL: @made_further_up(
+; CHECK-NEXT: [[EARLY:%.+]] = icmp slt i32 %x, %y
+; CHECK: = select i1 %c, i1 [[EARLY]],
+define i1 @made_further_up(i32 %x, i32 %y, i32 %z, i1 %c, i1 %d) {
+  %order = call i8 @llvm.scmp.i8.i32(i32 %x, i32 %y)
+  %second = call i8 @llvm.scmp.i8.i32(i32 %x, i32 %z)
+  %third = call i8 @llvm.scmp.i8.i32(i32 %y, i32 %z)
+  %inner = select i1 %c, i8 %order, i8 %second
+  %less = icmp slt i32 %x, %y
+  call void @flag(i1 %less)
+  %outer = select i1 %d, i8 %inner, i8 %third
+  %result = icmp slt i8 %outer, 0
+  ret i1 %result
+}
+
+; Round a loop it moves down, and cannot stand for %less there.
+; CHECK-LABEL: @made_further_down(
+; CHECK: %less = icmp slt i32 %x, %y
+; CHECK-NEXT: @flag(i1 %less)
+define void @made_further_down(i32 %x, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %last = phi i8 [ 1, %entry ], [ %order, %loop ]
+  %y = load volatile i32, ptr %p
+  %was.less = icmp slt i8 %last, 0
+  call void @flag(i1 %was.less)
+  %less = icmp slt i32 %x, %y
+  call void @flag(i1 %less)
+  %order = call i8 @llvm.scmp.i8.i32(i32 %x, i32 %y)
+  br label %loop
+}
