@@ -151,8 +151,9 @@ std::optional<bool> Simplifier::compareFloats(Term a, Term b) {
 Value Simplifier::selectOnEquality(Term x, Term y, Term ifEqual, Term otherwise) {
   if ((ifEqual == x && otherwise == y) || (ifEqual == y && otherwise == x))
     return otherwise;
-  // With its flags, if any, `otherwise` must fold to that very constant.
-  if (!isSettled() || !y.isInt() || !ifEqual.isInt() || !isStrictLanewise(otherwise.op()))
+  // With its flags, if any, `otherwise` must fold to that very constant. Folding ignores a promised range.
+  if (!isSettled() || !y.isInt() || !ifEqual.isInt() || !isStrictLanewise(otherwise.op()) ||
+      fn.notes(otherwise).facts.range)
     return {};
   SmallVector<Value, 3> operands(fn.operands(otherwise));
   llvm::replace(operands, Value(x), Value(y));

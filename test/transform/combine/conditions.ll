@@ -105,3 +105,13 @@ yes:
 no:
   ret i32 0
 }
+
+; The count is poison for 0, by its range.
+; CHECK-LABEL: @guarded_range(
+; CHECK: = select i1 %zero, i32 0, i32 %count
+define i32 @guarded_range(i32 %x) {
+  %count = call i32 @llvm.ctpop.i32(i32 %x), !range !{i32 1, i32 33}
+  %zero = icmp eq i32 %x, 0
+  %r = select i1 %zero, i32 0, i32 %count
+  ret i32 %r
+}
