@@ -298,7 +298,7 @@ unsigned Costs::interleave(Type vector, unsigned factor, bool isStore) const {
     return registers * (factor - 1) * acrossHalves;
   bool canPermute = unit.isa != VectorIsa::Sse2;
   return canPermute || llvm::isPowerOf2_32(factor) ? registers * (2 * factor - 1) * acrossHalves
-                                                   : 2 * eachLane(vector);
+                                                   : eachLane(vector);
 }
 
 unsigned Costs::shuffle(Type vector) const {

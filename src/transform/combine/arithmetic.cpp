@@ -324,6 +324,16 @@ Value Combiner::overflowResult(Term check, bool wantsFlag) {
 }
 
 Value Combiner::intrinsic(Term a, Term b) {
+  // min(max(sext x + sext y, MIN), MAX) → sext (x +sat y), and the like
+  if (b.isInt() && (op == Op::SMin ? a.isByInt(Op::SMax) : op == Op::SMax && a.isByInt(Op::SMin)))
+    if (Term sum = a[0]; (sum.is(Op::Add) || sum.is(Op::Sub)) && sum[0].is(Op::SExt) && sum[1].is(Op::SExt) &&
+                         sum[0][0].type() == sum[1][0].type()) {
+      APInt high = APInt::getSignedMaxValue(sum[0][0].width()).sext(type.width());
+      if ((op == Op::SMin ? b.bits() : a.rightBits()) == high &&
+          (op == Op::SMin ? a.rightBits() : b.bits()) == ~high)
+        return builder.cast(Op::SExt, make(sum.is(Op::Add) ? Op::SAddSat : Op::SSubSat, sum[0][0], sum[1][0]),
+                            type);
+    }
   if (isMinMax(op)) {
     Value merged = mergeConstants(a, b);
     // Signed and unsigned order agree on what is sign-extended.

@@ -84,14 +84,18 @@ Value Combiner::selectToLogic(Term condition, Term a, Term b) {
 /// `inst` is `x p y ? a : b`.
 Value Combiner::selectToIntrinsic(IntPredicate p, Term x, Term y, Term a, Term b) {
   bool isBelow = holdsFor(p, Less);
-  if (a == x && !isEquality(p)) {
+  // x < C ? max(x, B) : C → min(max(x, B), C), if B < C
+  bool clamps = isMinMax(a.op()) && a[0] == x && a[1].isInt() && b.isInt() && !isEquality(p) &&
+                isSigned(pickingPredicate(a.op())) == isSigned(p) &&
+                holdsFor(pickingPredicate(a.op()), Less) != isBelow && holds(p, a.rightBits(), b.bits());
+  if ((a == x || clamps) && !isEquality(p)) {
     // x < y ? x : y → min(x, y);  x < C ? x : C - 1 → min(x, C - 1)
     auto isSameTest = [&] {
       return satisfyingRange(p, y.bits()) ==
              satisfyingRange(predicateOf(outcomes(p) ^ Equal, isSigned(p)), b.bits());
     };
     if (b == y || (b.isInt() && y.isInt() && isSameTest()))
-      return make(isSigned(p) ? (isBelow ? Op::SMin : Op::SMax) : (isBelow ? Op::UMin : Op::UMax), x, b);
+      return make(isSigned(p) ? (isBelow ? Op::SMin : Op::SMax) : (isBelow ? Op::UMin : Op::UMax), a, b);
   }
   // x != 0 ? x : 1 → umax(x, 1)
   if (p == Ne && a == x && y.isZero() && b.isOne())
@@ -159,6 +163,15 @@ Value Combiner::select(Term condition, Term a, Term b) {
   // ~c ? x : y → c ? y : x
   if (Term c = condition.notOf())
     return swapArms(c);
+  // x < y ? x : y → minnum(x, y), without NaNs and signed zeros
+  if (condition.is(Op::FCmp) && condition.has(Flag::NoNaNs) && inst.has(Flag::NoSignedZeros) && a != b &&
+      condition.otherOperand(Op::FCmp, a) == b) {
+    FloatPredicate p = condition.operation().floatPredicate();
+    unsigned order = static_cast<unsigned>(condition[0] == a ? p : swapped(p)) & (Less | Greater);
+    if (order == Less || order == Greater)
+      return make(order == Less ? Op::MinNum : Op::MaxNum, a, b,
+                  (inst.flags() & condition.flags()) | Flag::NoNaNs | Flag::NoSignedZeros);
+  }
   if (!type.isIntegerOrVector() || !isLanewise)
     return selectOfAlike(condition, a, b);
   // c ? 1 : 0 → zext c;  c ? -1 : 0 → sext c

@@ -87,6 +87,29 @@ void findStream(LoopPlanner &planner, MemoryAccess &access) {
   plan.streams.push_back({base, start, motion.step});
 }
 
+/// Code in the style of BLAS takes all its strides as arguments, and they are mostly 1. Checks for that.
+void assumeUnitStrides(LoopPlanner &planner) {
+  LoopPlan &plan = planner.plan;
+  ScalarEvolution &evolution = planner.evolution;
+  auto isCountedInElements = [&](const MemoryAccess &access) {
+    const Polynomials::Node &stride = evolution[plan.streams[access.stream].stride];
+    if (stride.kind != Polynomials::Kind::Sum)
+      return access.size == 1;
+    return stride.constant == 0 && stride.terms.size() == 1 && stride.terms[0].factor == access.size;
+  };
+  auto strided = llvm::make_filter_range(
+      plan.accesses, [](const MemoryAccess &access) { return access.pattern == Pattern::Strided; });
+  if (!llvm::all_of(strided, isCountedInElements))
+    return;
+  for (const MemoryAccess &access : strided) {
+    Expr &stride = plan.streams[access.stream].stride;
+    unsigned bits = evolution.width(stride);
+    if (!evolution.asConstant(stride) &&
+        planner.addCheck(evolution.add(stride, -access.size - 1), evolution.constant(bits, -1)))
+      stride = evolution.constant(bits, access.size);
+  }
+}
+
 /// Whether a conditional load may run in every iteration. Lowers its alignment to what is then certain.
 bool trySpeculating(LoopPlanner &planner, MemoryAccess &load) {
   const Function &fn = planner.fn;
@@ -175,6 +198,7 @@ Obstacle LoopPlanner::classifyAccesses() {
         return "it stores the partial results of a reduction";
       plan.accesses.push_back(access);
     }
+  assumeUnitStrides(*this);
   for (MemoryAccess &access : plan.accesses) {
     if (!plan.isConditional(fn.block(access.inst)))
       continue;

@@ -20,8 +20,8 @@ VectorLoop::VectorLoop(Function &fn, const Loops &forest, const LoopPlan &plan, 
                        const Progress &start, Value end)
     : fn(fn), forest(forest), plan(plan), inputs(inputs), shape(shape), setup(fn, fn.terminator(setupBlock)),
       body(fn, fn.terminator(bodyBlock)), after(fn, fn.terminator(afterBlock)), start(start), end(end),
-      made(plan.steps.size()), streamAddresses(plan.streams.size()), recurrencePhis(plan.carried.size()),
-      totals(plan.carried.size()) {
+      made(plan.steps.size()), foundMarks(plan.carried.size()), streamAddresses(plan.streams.size()),
+      recurrencePhis(plan.carried.size()), totals(plan.carried.size()) {
   DebugLoc loopLoc = body.loc;
   counter = addPhi(start.done);
   for (const Step &step : plan.steps) {
@@ -83,7 +83,7 @@ Value VectorLoop::scalar(Builder &builder, Value v, unsigned lane) {
 
 Value VectorLoop::operandFor(const Step &user, Value v, unsigned part) {
   if (const LoopPlan::Carried *reduction = plan.reductionOf(user.inst); reduction && reduction->found == v)
-    return fn.constInt(wide(Type::boolean()), 1);
+    return foundMarks[reduction - plan.carried.data()][part];
   return vector(v, part, user.inputs.isVoid() ? user.type : user.inputs);
 }
 
@@ -170,25 +170,34 @@ void VectorLoop::emitInduction(const Step &step) {
       piecesOf(step).push_back(body.ptrAdd(pointer, setup.binary(Op::Mul, stride, lane), 1));
     return;
   }
-  stride = setup.resize(stride, step.type);
-  first = inductionAfter(setup, setup.resize(first, step.type), stride, start.done);
+  first = setup.resize(first, step.type);
+  piecesOf(step) = countFrom(first, setup.resize(stride, step.type));
+}
+
+VectorLoop::Pieces VectorLoop::countFrom(Value first, Value stride) {
+  first = inductionAfter(setup, first, stride, start.done);
   SmallVector<Value, 16> numbers;
   for (unsigned lane = 0; lane < shape.lanes; ++lane)
-    numbers.push_back(fn.constInt(step.type, lane));
+    numbers.push_back(fn.constInt(fn.type(first), lane));
   Value offsets = setup.binary(Op::Mul, splat(setup, stride, shape.lanes), buildVector(setup, numbers));
   Value perPart = splat(setup, setup.binary(Op::Mul, stride, shape.lanes), shape.lanes);
   Value phi = addPhi(setup.binary(Op::Add, splat(setup, first, shape.lanes), offsets)), current = phi;
+  Pieces pieces;
   for (unsigned part = 0; part < shape.parts; ++part) {
-    piecesOf(step).push_back(current);
+    pieces.push_back(current);
     current = body.binary(Op::Add, current, perPart);
   }
   closePhi(phi, current);
+  return pieces;
 }
 
 void VectorLoop::emitReduction(const Step &step) {
   const LoopPlan::Carried &reduction = plan.carried[step.index];
   Value initial = start.carried[step.index];
-  Value neutral = reduction.found ? fn.constBool(false) : neutralElement(fn, reduction.combiner, step.type);
+  if (Value one = reduction.found ? fn.constInt(step.type, 1) : Value())
+    foundMarks[step.index] =
+        reduction.foundMotion ? countFrom(one, one) : Pieces(shape.parts, splat(setup, one, shape.lanes));
+  Value neutral = reduction.found ? fn.zero(step.type) : neutralElement(fn, reduction.combiner, step.type);
   Value filler = splat(setup, neutral ? neutral : initial, shape.lanes);
   piecesOf(step) = {addPhi(neutral && !reduction.found ? insertLane(setup, filler, initial, 0) : filler)};
   for (unsigned part = 1; part < shape.parts; ++part)
@@ -236,6 +245,9 @@ Value VectorLoop::emitWide(const Step &step, unsigned part) {
     else
       operands.push_back(operandFor(step, operand, part));
   }
+  // Choosing `found` replaces the poison of any earlier iteration, not just that in the same lane.
+  if (plan.reductionOf(inst) && plan.reductionOf(inst)->found)
+    operands[0] = body.freeze(operands[0]);
   // The lanes that do not reach a division divide by 1.
   if (plan.isConditional(fn.block(inst)) && !canSpeculate(fn, inst))
     operands[1] = body.select(mask(fn.block(inst), part), operands[1], fn.constInt(operation.type, 1));
@@ -248,15 +260,18 @@ Value VectorLoop::finishReduction(const LoopPlan::Carried &reduction) {
   size_t index = &reduction - plan.carried.data();
   if (totals[index])
     return totals[index];
-  Op op = reduction.found ? Op::Or : reduction.combiner;
+  Op op = reduction.foundMotion ? Op::UMax : reduction.found ? Op::Or : reduction.combiner;
   Flags flags = reduction.found ? Flags() : reduction.flags;
   Value all;
-  for (Value piece : piecesOf(*plan.stepOf(reduction.next))) {
-    // Choosing `found` would have replaced the poison of an earlier iteration, whatever its lane.
-    piece = reduction.found ? after.freeze(piece) : piece;
+  for (Value piece : piecesOf(*plan.stepOf(reduction.next)))
     all = all ? after.binary(op, all, piece, flags) : piece;
-  }
   Value total = reduceLanes(after, op, all, flags);
+  if (reduction.foundMotion) {
+    Value found = inductionAfter(after, inputs.foundStarts[index], inputs.foundStrides[index],
+                                 after.binary(Op::Add, total, -1));
+    Value any = after.icmp(IntPredicate::Ne, total, fn.zero(fn.type(total)));
+    return totals[index] = after.select(any, found, start.carried[index]);
+  }
   return totals[index] = reduction.found ? after.select(total, reduction.found, start.carried[index]) : total;
 }
 

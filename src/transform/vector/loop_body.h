@@ -8,6 +8,7 @@ namespace hone {
 /// The expressions of a plan, as values that are computed before the loop.
 struct LoopInputs {
   SmallVector<Value, 4> strides;                     ///< For each of `carried` that is an induction.
+  SmallVector<Value, 4> foundStarts, foundStrides;   ///< For each of `carried` that has a `foundMotion`.
   SmallVector<Value, 4> streamStarts, streamStrides; ///< For each of `streams`.
 };
 
@@ -56,6 +57,8 @@ private:
 
   void emit(const Step &step);
   void emitUniform(const Step &step);
+  /// The values of an integer induction in each iteration.
+  Pieces countFrom(Value first, Value stride);
   void emitInduction(const Step &step);
   void emitReduction(const Step &step);
   void emitRecurrence(const Step &step);
@@ -82,7 +85,8 @@ private:
   Builder setup, body, after;
   Progress start;
   Value end, counter;
-  SmallVector<Pieces, 0> made;
+  SmallVector<Pieces, 0> made, foundMarks; ///< For each step, and for each of `carried`.
+
   SmallVector<Value, 4> streamAddresses, recurrencePhis, totals;
   llvm::DenseMap<std::tuple<Value, unsigned, uint32_t>, Value> conversions; ///< By value, part and type.
   llvm::DenseMap<std::pair<Block, unsigned>, Value> blockMasks;

@@ -2,6 +2,7 @@
 // are valid also in the lanes that the scalar loop would not have computed them for.
 #include "transform/vector/loop_body.h"
 
+#include "transform/vector/interleave.h"
 #include "transform/vector/lanes.h"
 
 namespace hone {
@@ -67,22 +68,12 @@ void VectorLoop::emitLaneAccesses(const Step &step) {
 
 /// What the members of a group store, in the order of memory.
 Value VectorLoop::interleave(const LoopPlan::Group &group, unsigned part) {
-  Type element = plan.accesses[group.members[0]].type;
-  SmallVector<Value, 8> rows(llvm::bit_ceil(group.factor), fn.poison(wide(element)));
+  SmallVector<Value, 8> rows(group.factor);
   for (unsigned member : group.members) {
     const MemoryAccess &access = plan.accesses[member];
     rows[(access.offset - group.offset) / access.size] = vector(fn.operand(access.inst, 1), part);
   }
-  // Concatenates pairs until two vectors are left.
-  for (; rows.size() > 2; rows.resize(rows.size() / 2))
-    for (size_t at = 0; at < rows.size(); at += 2)
-      rows[at / 2] = shuffleEvenly(body, rows[at], rows[at + 1], 2 * fn.type(rows[at]).lanes(), 0, 1);
-  SmallVector<int, 32> picks;
-  for (unsigned lane = 0; lane < shape.lanes; ++lane)
-    for (unsigned row = 0; row < group.factor; ++row)
-      picks.push_back(
-          static_cast<int>(row * shape.lanes + (group.isReversed ? shape.lanes - 1 - lane : lane)));
-  return shuffle(body, rows[0], rows.size() > 1 ? rows[1] : Value(), picks);
+  return interleaveRows(body, setup, rows, group.isReversed);
 }
 
 void VectorLoop::emitGroup(const LoopPlan::Group &group, unsigned part) {

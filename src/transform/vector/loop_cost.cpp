@@ -18,6 +18,8 @@ constexpr uint64_t UsualIterations = 256;
 /// must beat fewer by the same margin.
 constexpr double RequiredShare = 0.88;
 constexpr unsigned MaxChecks = 16, MaxForcedChecks = 128, CheckCost = 4, SetUpCost = 4;
+/// What each iteration of the scalar loop pays for its counter, and for each further branch.
+constexpr double CounterCost = 0.25, BranchCost = 1.5;
 /// A loop cheaper than this is interleaved, to spread its overhead.
 constexpr unsigned SmallLoopCost = 20;
 /// A load stalls if it straddles stores from the last few vector iterations.
@@ -143,11 +145,14 @@ class ShapeChooser {
 public:
   explicit ShapeChooser(LoopPlanner &planner)
       : planner(planner), fn(planner.fn), costs(planner.costs), plan(planner.plan) {
+    // What is no step, strength reduction and unrolling would mostly remove from the scalar loop too.
+    for (const LoopPlan::Step &step : plan.steps)
+      scalarCost += step.form == Form::Induction
+                        ? 1
+                        : costs.ofScalar(step.inst) * (plan.isConditional(fn.block(step.inst)) ? 0.5 : 1);
     for (Block b : planner.forest.blocks(plan.loop))
-      for (Value inst : fn.body(b))
-        scalarCost += costs.ofScalar(inst) * (plan.isConditional(b) ? 0.5 : 1);
-    // Unrolling would save most of the counter, its test and the branch.
-    scalarCost = std::max(scalarCost - 2, 1.0);
+      if (fn.outgoing(b).size() > 1 && b != fn.source(plan.backEdge))
+        scalarCost += BranchCost;
     if (Block latch = fn.source(plan.backEdge); hasWeights(fn, latch) && fn.outgoing(latch).size() > 1)
       plan.profiledIterations = 1 / std::max(1 - edgeProbability(fn, plan.backEdge), 1e-6) + 0.5;
     isCountKnown = planner.evolution.asConstant(plan.backEdgesTaken).has_value();
@@ -265,7 +270,7 @@ private:
   const Function &fn;
   const Costs &costs;
   LoopPlan &plan;
-  double scalarCost = 0; ///< Of one iteration.
+  double scalarCost = CounterCost; ///< Of one iteration.
   uint64_t expected;
   bool isCountKnown;
   unsigned checkCost;
@@ -274,8 +279,11 @@ private:
 } // namespace
 
 Obstacle LoopPlanner::chooseShapes(ShapeRequest request) {
-  if (llvm::all_of(plan.steps, [](const LoopPlan::Step &step) { return step.form == Form::Uniform; }))
-    return "it computes nothing but its counters";
+  bool usesVectors = !plan.groups.empty() || llvm::any_of(plan.steps, [](const LoopPlan::Step &step) {
+    return step.form == Form::Wide || step.form == Form::Blend;
+  });
+  if (!usesVectors)
+    return "nothing in it would become a vector";
   return ShapeChooser(*this).choose(request);
 }
 

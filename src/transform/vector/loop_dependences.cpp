@@ -78,6 +78,18 @@ void measureDistances(LoopPlanner &planner, ArrayRef<LoopPlan::Suspects> pairs) 
   }
 }
 
+/// Equal for the pairs of streams that one check covers: those with one distance, or else the very same.
+using CheckKey = std::tuple<Expr, unsigned, unsigned>;
+
+CheckKey checkKeyOf(const LoopPlanner &planner, unsigned a, unsigned b) {
+  auto [low, high] = std::minmax(a, b);
+  ArrayRef<LoopPlan::Stream> streams = planner.plan.streams;
+  Expr distance = commonStride(planner, a, b)
+                      ? planner.evolution.subtract(streams[high].start, streams[low].start)
+                      : Expr();
+  return distance ? CheckKey(distance, 0, 0) : CheckKey({}, low, high);
+}
+
 /// The bytes that some accesses of a stream cover in the whole loop.
 struct Extent {
   Expr start, length;
@@ -138,10 +150,10 @@ Obstacle LoopPlanner::findDependences(AliasAnalysis &aliases) {
     if (llvm::none_of(group.members, [&](unsigned member) { return plan.accesses[member].offset == farEnd; }))
       plan.reserveIterations(1 + plan.mayEndMidway);
   }
-  llvm::SmallDenseSet<std::pair<unsigned, unsigned>, 8> streamPairs;
+  llvm::SmallDenseSet<CheckKey, 8> keys;
   for (auto [first, second, isSwapped] : plan.suspects)
-    streamPairs.insert(std::minmax(plan.accesses[first].stream, plan.accesses[second].stream));
-  plan.overlapChecks = streamPairs.size();
+    keys.insert(checkKeyOf(*this, plan.accesses[first].stream, plan.accesses[second].stream));
+  plan.overlapChecks = keys.size();
   return {};
 }
 
@@ -149,10 +161,10 @@ Obstacle LoopPlanner::addOverlapChecks() {
   struct Overlap {
     Interval distances, offsets[2];
   };
-  llvm::SmallMapVector<std::pair<unsigned, unsigned>, Overlap, 8> overlaps;
+  llvm::SmallMapVector<CheckKey, Overlap, 8> overlaps;
   for (auto [firstIndex, secondIndex, isSwapped] : plan.suspects) {
     const MemoryAccess &first = plan.accesses[firstIndex], &second = plan.accesses[secondIndex];
-    Overlap &overlap = overlaps[std::minmax(first.stream, second.stream)];
+    Overlap &overlap = overlaps[checkKeyOf(*this, first.stream, second.stream)];
     bool isInOrder = first.stream < second.stream;
     overlap.offsets[!isInOrder].include({first.offset - 1, first.offset + first.size});
     overlap.offsets[isInOrder].include({second.offset - 1, second.offset + second.size});
@@ -162,17 +174,16 @@ Obstacle LoopPlanner::addOverlapChecks() {
     overlap.distances.include(isInOrder ? distances : Interval{-distances.below, -distances.above});
   }
   // Each test has the form `x - low < length`, which is right wherever in the address space the bytes lie.
-  for (const auto &[streams, overlap] : overlaps) {
+  for (const auto &[key, overlap] : overlaps) {
+    auto [distance, low, high] = key;
     Expr value, limit;
-    if (commonStride(*this, streams.first, streams.second)) {
-      Expr distance =
-          evolution.subtract(plan.streams[streams.second].start, plan.streams[streams.first].start);
+    if (distance) {
       value = evolution.add(distance, -overlap.distances.above - 1);
       limit = evolution.constant(evolution.width(plan.backEdgesTaken),
                                  overlap.distances.below - overlap.distances.above - 1);
     } else {
-      Extent a = extentOf(*this, streams.first, overlap.offsets[0]);
-      Extent b = extentOf(*this, streams.second, overlap.offsets[1]);
+      Extent a = extentOf(*this, low, overlap.offsets[0]);
+      Extent b = extentOf(*this, high, overlap.offsets[1]);
       value = evolution.add(evolution.add(evolution.subtract(a.start, b.start), a.length), -1);
       limit = evolution.add(evolution.add(a.length, b.length), -1);
     }

@@ -105,7 +105,7 @@ private:
           return true;
         if (!carried.found)
           carried.found = choice;
-        return choice == carried.found && forest.isInvariant(loop, choice) && combinesBy(Op::Select);
+        return choice == carried.found && combinesBy(Op::Select);
       });
     }
     carried.flags &= member.flags();
@@ -123,6 +123,18 @@ private:
   Loop loop;
   LoopPlan::Carried &carried;
 };
+
+/// Whether what a reduction has found, if anything, can be computed after the loop.
+bool canRecompute(LoopPlanner &planner, LoopPlan::Carried &reduction) {
+  const LoopPlan &plan = planner.plan;
+  if (planner.forest.isInvariant(plan.loop, reduction.found))
+    return true;
+  Type type = planner.fn.type(reduction.found);
+  if (!type.isInteger() || plan.mostIterations > llvm::maxUIntN(type.width()))
+    return false;
+  reduction.foundMotion = planner.evolution.asAffine(planner.evolution.of(reduction.found), plan.loop);
+  return planner.canExpand(reduction.foundMotion.start) && planner.canExpand(reduction.foundMotion.step);
+}
 
 /// Lists what the vector loop needs, operands first. A recurrence needs its next value, so that may move up.
 class Scheduler {
@@ -145,7 +157,7 @@ public:
     if (const LoopPlan::Carried *reduction = plan.reductionOf(v)) {
       // A sum that does not overflow may do so in another order.
       step.flags &= FastMathFlags;
-      if (reduction->found)
+      if (reduction->found && !reduction->foundMotion)
         step.type = Type::boolean(), step.flags = {};
     }
     plan.places[v] = plan.steps.size();
@@ -235,7 +247,8 @@ Obstacle LoopPlanner::screen(const Function &fn, const Loops &forest, Loop loop)
     return "it has too many blocks";
   unsigned size = 0;
   for (Block b : forest.blocks(loop)) {
-    if (forest.isInIrreducibleCycle(b))
+    auto goesBack = [&](Edge e) { return forest.position(fn.source(e)) >= forest.position(b); };
+    if (b != forest.header(loop) && llvm::any_of(fn.incoming(b), goesBack))
       return "its control flow is irreducible";
     for (auto list : {fn.body(b), fn.phis(b)})
       for (Value inst : list) {
@@ -284,7 +297,7 @@ Obstacle LoopPlanner::classifyPhis() {
       continue;
     }
     ReductionFinder finder(fn, forest, plan.loop, carried);
-    if (!finder.find()) {
+    if (!finder.find() || !canRecompute(*this, carried)) {
       if (finder.lacksFlags)
         return "the fast-math flags do not allow regrouping a floating-point reduction";
       carried = plain;

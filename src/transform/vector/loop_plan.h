@@ -41,10 +41,14 @@ struct LoopPlan {
   struct Carried {
     Value phi, start, next;
     Form form = Form::Recurrence;
-    Expr stride;            ///< Of an induction.
-    Op combiner = Op::None; ///< Of a reduction. `Op::Select` asks whether any iteration chose `found`.
+    Expr stride; ///< Of an induction.
+    Op combiner =
+        Op::None; ///< Of a reduction; `Op::Select` if all that an iteration may do is choose `found`.
     Flags flags;
     Value found;
+    /// If `found` is invariant, each lane notes whether it chose that. Otherwise `found` moves like this, and
+    /// each lane notes the number of the last iteration that did, counting from 1.
+    Polynomials::Affine foundMotion;
   };
 
   /// Addresses `start + stride * iteration`. Accesses that lie a constant distance apart share a stream.

@@ -23,14 +23,17 @@ public:
     Value end = fn.terminator(fn.source(plan.entry));
     Builder builder(fn, end);
     // A stride may be poison where the first value is not.
-    auto expandStride = [&](Expr e) { return e ? builder.freeze(expander.expand(e, end)) : Value(); };
+    auto expandFrozen = [&](Expr e) { return e ? builder.freeze(expander.expand(e, end)) : Value(); };
     // The count wraps to 0 only for a loop that never ends in practice, and that one stays scalar.
     Expr iterations = evolution.add(plan.backEdgesTaken, plan.exit ? 1 : 0);
     count = expander.expand(iterations, end);
     if (plan.reservedIterations > 1)
       count = builder.binary(Op::USubSat, count, plan.reservedIterations - 1);
-    for (const LoopPlan::Carried &carried : plan.carried)
-      inputs.strides.push_back(expandStride(carried.stride));
+    for (const LoopPlan::Carried &carried : plan.carried) {
+      inputs.strides.push_back(expandFrozen(carried.stride));
+      inputs.foundStarts.push_back(expandFrozen(carried.foundMotion.start));
+      inputs.foundStrides.push_back(expandFrozen(carried.foundMotion.step));
+    }
     isShort = builder.icmp(IntPredicate::Ult, count, fn.constInt(fn.type(count), plan.fewestIterations));
 
     Value lastEarly = fn.previous(end);

@@ -83,6 +83,8 @@ class Kernel(Builder):
         ]
         self.index = constant("i64", 0)
         self.narrow_index: Value | None = None
+        self.variable_stride = ""
+        self.member = 0
         self.scope.values += [Value("i32", "%x"), Value("i32", "%y")]
 
     def convert(self, value: Value, type: str) -> Value:
@@ -95,12 +97,13 @@ class Kernel(Builder):
         index = self.index
         if self.narrow_index and array.stride == 1 and self.chance(0.3):
             index = self.convert(self.narrow_index, "i64")  # it may wrap
-        scaled = self.temporary("i64", f"mul nsw {index}, {array.stride}")
+        stride = self.variable_stride if self.variable_stride and array.stride else str(array.stride)
+        scaled = self.temporary("i64", f"mul nsw {index}, {stride}")
         shifted = self.temporary("i64", f"add nsw {scaled}, {offset}")
         return self.temporary("ptr", f"getelementptr inbounds {array.type}, {array.base}, {shifted}")
 
     def offset(self, array: Array) -> int:
-        within = self.random.randrange(max(abs(array.stride), 1))
+        within = (self.member + self.random.randrange(4)) % max(abs(array.stride), 1)
         return within if self.chance(0.7) else self.choose(-9, -4, -2, -1, 1, 2, 3, 4, 8, 17)
 
     def load(self) -> Value:
@@ -116,8 +119,12 @@ class Kernel(Builder):
         array = self.arrays[0] if self.chance(0.7) else self.choose(*self.arrays)
         offsets = list(range(abs(array.stride))) if self.chance(0.6) else []
         self.random.shuffle(offsets)
+        own, seed, is_alike = self.random, self.random.random(), self.chance(0.4)
         for offset in offsets or [self.offset(array)]:
+            if is_alike:  # the same computation for each member of a struct
+                self.random, self.member = Random(seed), offset
             value = self.expression(self.choose(array.type, "i32"), self.random.randint(0, 3))
+            self.random, self.member = own, 0
             self.statement(f"store {self.convert(value, array.type)}, {self.address(array, offset)}, align 1")
 
     def literal(self, type: str) -> Value:
@@ -163,6 +170,9 @@ class Kernel(Builder):
     def accumulate(self, total: Value, opcode: str) -> Value:
         if opcode == "any":
             return self.temporary(total.type, f"select {self.condition()}, {total.type} 5, {total}")
+        if opcode == "where":
+            position = self.convert(self.index, total.type)
+            return self.temporary(total.type, f"select {self.condition()}, {position}, {total}")
         term = self.expression(total.type, self.random.randint(0, 2))
         if opcode == "last":
             return term
@@ -218,11 +228,14 @@ class LoopKernel(Kernel):
         counter_type = self.choose("i64", "i64", "i32")
         count = Value("i64", "%count") if self.chance(0.8) else constant("i64", self.choose(4, 7, 16, 33, 64, 95))
         limit = count if counter_type == "i64" else self.convert(count, "i32")
+        if self.chance(0.1):
+            small = self.temporary("i64", "urem i64 %other_count, 3")
+            self.variable_stride = self.temporary("i64", f"{self.choose('or', 'sub')} {small}, 1").name
         variables = self.scope.variables
         variables += [constant(counter_type, 0), self.temporary("i8", "trunc i32 %y to i8")]
         opcodes: dict[int, str] = {}
         for _ in range(self.choose(0, 0, 1, 1, 2)):
-            opcodes[len(variables)] = self.choose(*ARITHMETIC, *EXTREMES, "any", "last", "last", "last")
+            opcodes[len(variables)] = self.choose(*ARITHMETIC, *EXTREMES, "any", "where", "where", *["last"] * 3)
             variables.append(self.convert(Value("i32", "%x"), self.choose(self.type, "i32", "i64")))
         header, done = self.new_block("loop"), self.new_block("done")
         self.jump(header)
