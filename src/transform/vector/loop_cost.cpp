@@ -18,7 +18,7 @@ constexpr uint64_t UsualIterations = 256;
 /// must beat fewer by the same margin.
 constexpr double RequiredShare = 0.88;
 constexpr unsigned MaxChecks = 16, MaxForcedChecks = 128, CheckCost = 4, SetUpCost = 4;
-/// What each iteration of the scalar loop pays for its counter, and for each further branch.
+/// What an iteration pays for the counter, given unrolling, and for each further branch.
 constexpr double CounterCost = 0.25, BranchCost = 1.5;
 /// A loop cheaper than this is interleaved, to spread its overhead.
 constexpr unsigned SmallLoopCost = 20;
@@ -237,7 +237,7 @@ private:
       // An unknown count leaves half a vector over, unless an epilogue takes most of that.
       double leftOver =
           isCountKnown || expected < UsualIterations ? expected - rounds * lanes : std::min(lanes, 8U) / 2;
-      double total = double(rounds) * (Pricer(planner, lanes).total() + 1) + leftOver * scalarCost +
+      double total = double(rounds) * (Pricer(planner, lanes).total() + CounterCost) + leftOver * scalarCost +
                      checkCost + reductionCost(lanes) + (isCountKnown ? 0 : SetUpCost);
       if (total < lowest * RequiredShare)
         best = lanes, lowest = total;
@@ -249,7 +249,7 @@ private:
     unsigned parts = costs.maxInterleave();
     // Reductions wait for their own results, so they gain however large the loop is.
     if (plan.partialResults.empty() || cost > 2 * SmallLoopCost)
-      parts = std::min(parts, std::max(SmallLoopCost / (cost + 2), 1U));
+      parts = std::min(parts, std::max(SmallLoopCost / std::max(cost, 1U), 1U));
     parts = std::min(parts, costs.registerCount() / 2 / std::max(carriedRegisters(lanes), 1U));
     parts = std::min<uint64_t>(parts, expected / lanes / (isCountKnown && expected % lanes == 0 ? 1 : 2));
     return std::max(llvm::bit_floor(parts), 1U);
@@ -276,6 +276,18 @@ private:
   unsigned checkCost;
 };
 
+/// Whether several stores that would go lane by lane lie side by side within one iteration.
+bool storesRunOfNeighbours(const LoopPlan &plan) {
+  auto stores = llvm::make_filter_range(plan.accesses, [](const LoopPlan::MemoryAccess &access) {
+    return access.isStore && access.pattern == Pattern::Strided;
+  });
+  return llvm::count_if(stores, [&](const LoopPlan::MemoryAccess &store) {
+           return llvm::any_of(stores, [&](const LoopPlan::MemoryAccess &next) {
+             return next.stream == store.stream && next.offset == store.offset + store.size;
+           });
+         }) >= 3;
+}
+
 } // namespace
 
 Obstacle LoopPlanner::chooseShapes(ShapeRequest request) {
@@ -284,6 +296,8 @@ Obstacle LoopPlanner::chooseShapes(ShapeRequest request) {
   });
   if (!usesVectors)
     return "nothing in it would become a vector";
+  if (!request.isForced && storesRunOfNeighbours(plan))
+    return "its stores suit the SLP vectorizer better";
   return ShapeChooser(*this).choose(request);
 }
 

@@ -31,9 +31,9 @@ Op asUnsigned(Op op) {
   return op;
 }
 
-class Narrower {
+class LaneNarrower {
 public:
-  Narrower(const Function &fn, LoopPlan &plan) : fn(fn), plan(plan), facts(plan.steps.size()) {}
+  LaneNarrower(const Function &fn, LoopPlan &plan) : fn(fn), plan(plan), facts(plan.steps.size()) {}
 
   void run(ArrayRef<Block> blocks) {
     for (auto [step, known] : llvm::zip(plan.steps, facts))
@@ -235,7 +235,7 @@ void LoopPlanner::narrow() {
         return step.form == Form::Wide &&
                (step.op == Op::Trunc || step.op == Op::ZExt || step.op == Op::SExt);
       }))
-    Narrower(fn, plan).run(forest.blocks(plan.loop));
+    LaneNarrower(fn, plan).run(forest.blocks(plan.loop));
 }
 
 } // namespace hone

@@ -126,6 +126,32 @@ int any(int *a, long n, int answer) {
   return answer;
 }
 
+// CHECK-LABEL: @last_match(
+// CHECK: @llvm.vector.reduce.umax.v4i64
+long last_match(int *a, long n, long position) {
+  for (long i = 0; i < n; i++)
+    if (a[i] == 7)
+      position = i;
+  return position;
+}
+
+// CHECK-LABEL: @variable_strides(
+// CHECK: load <4 x float>
+// CHECK: store <4 x float>
+void variable_strides(float *restrict a, float *b, long a_stride, long b_stride, long n) {
+  for (long i = 0; i < n; i++)
+    a[i * a_stride] = b[i * b_stride];
+}
+
+// CHECK-LABEL: @alike_members(
+// CHECK: [[ALL:%.*]] = load <12 x float>
+// CHECK: [[SCALED:%.*]] = fmul <12 x float> [[ALL]], <float 2.0{{.*}}, float 3.0{{.*}}, float 5.0{{.*}}, float 2.0
+// CHECK: store <12 x float> [[SCALED]]
+void alike_members(struct { float x, y, z; } *a, long n) {
+  for (long i = 0; i < n; i++)
+    a[i].x *= 2, a[i].y *= 3, a[i].z *= 5;
+}
+
 // CHECK-LABEL: @recurrence(
 // CHECK: shufflevector <4 x i32> {{.*}} <i32 3, i32 4, i32 5, i32 6>
 void recurrence(int *a, long n, int previous) {
