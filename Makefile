@@ -32,6 +32,7 @@ fuzz: checked
 	  --passes-file test/fuzz/pipelines.txt $(ARGS)
 	test/fuzz/csmith.py --hone build/checked/bin/hone $(ARGS)
 	test/fuzz/exceptions.py --hone build/checked/bin/hone $(ARGS)
+	test/fuzz/records.py --hone build/checked/bin/hone $(ARGS)
 
 lint: setup-linters checked
 	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)

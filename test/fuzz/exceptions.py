@@ -3,14 +3,11 @@
 
 from __future__ import annotations
 
-import argparse
 import functools
 import random
 import sys
-from collections.abc import Iterator
 
 import harness
-from harness import Broken, llvm, must
 
 FUNCTIONS = 9
 NESTING = 2
@@ -101,24 +98,6 @@ def generate(seed: int) -> str:
     return "\n".join(lines)
 
 
-def check(options: argparse.Namespace, seed: int) -> str:
-    """A report if the seed's program fails, or an empty string."""
-    flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-w", *["-g"] * (seed % 3 == 0)]
-    with harness.scratch() as work:
-        source, module = work / "program.cpp", work / "program.bc"
-        source.write_text(generate(seed))
-        must([llvm("clang"), *flags, "-emit-llvm", "-c", source.name, "-o", module], work)
-        before = harness.execute(module)
-        if before.status or "checksum" not in before.stdout:
-            raise Broken(f"the program of seed {seed} fails without optimization: {before.problem}")
-        failure = harness.compare(options, module, before.stdout)
-        return harness.keep(options, f"exceptions-{seed}", failure, module, source) if failure else ""
-
-
-def fuzz(options: argparse.Namespace) -> Iterator[str]:
-    seeds = range(options.seed, options.seed + options.count)
-    yield from filter(None, harness.in_parallel(options.jobs, functools.partial(check, options), seeds))
-
-
 if __name__ == "__main__":
+    fuzz = functools.partial(harness.fuzz_programs, "exceptions.cpp", generate)
     sys.exit(harness.main(harness.argument_parser(__doc__, count=200), "programs", fuzz))

@@ -143,6 +143,24 @@ def in_parallel(threads: int, work: Callable[[Job], Result], jobs: Iterable[Job]
         pool.shutdown(cancel_futures=True)
 
 
+def fuzz_programs(file: str, generate: Callable[[int], str], options: argparse.Namespace) -> Iterator[str]:
+    """Reports the seeds whose program, which is compiled as `file` and prints a checksum, fails."""
+
+    def check(seed: int) -> str:
+        flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-w", *["-g"] * (seed % 3 == 0)]
+        with scratch() as work:
+            source, module = work / file, work / "program.bc"
+            source.write_text(generate(seed))
+            must([llvm("clang"), *flags, "-emit-llvm", "-c", file, "-o", module], work)
+            before = execute(module)
+            if before.status or "checksum" not in before.stdout:
+                raise Broken(f"the program of seed {seed} fails without optimization: {before.problem}")
+            failure = compare(options, module, before.stdout)
+            return keep(options, f"{source.stem}-{seed}", failure, module, source) if failure else ""
+
+    return filter(None, in_parallel(options.jobs, check, range(options.seed, options.seed + options.count)))
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")

@@ -3,4 +3,5 @@
 Each layer extends the one before: builder (blocks and SSA form), expressions, memory, statements.
 `arrays` builds loops and unrolled loops for the vectorizers.
 `module` adds a driver that calls the functions and prints their checksums.
+`records` stands apart: it writes whole programs in C.
 """
