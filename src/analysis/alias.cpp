@@ -2,6 +2,7 @@
 
 #include "ir/address.h"
 #include "ir/effects.h"
+#include "target/address_spaces.h"
 
 #include <numeric>
 
@@ -249,7 +250,9 @@ bool AliasAnalysis::isConstant(const Footprint &location) {
       return true;
     if (object.kind == Kind::Global)
       return fn->module().globals[fn->operation(object.value).globalAddress().global].isConstant;
-    return object.kind == Kind::PrivateArgument && !isModSet(factsOf(*fn, object.value).access);
+    // Up to a barrier in this function, other threads may still be writing in its caller.
+    return object.kind == Kind::PrivateArgument && !isModSet(factsOf(*fn, object.value).access) &&
+           (!fn->has(Attr::Convergent) || fn->global().isKernel);
   });
 }
 
@@ -350,6 +353,9 @@ AliasResult AliasAnalysis::alias(const Footprint &a, const Footprint &b, Repetit
       result != AliasResult::May)
     return result;
   if (!types.mayAlias(a.tbaa, b.tbaa))
+    return AliasResult::No;
+  if (Type ours = fn->type(a.address.base), theirs = fn->type(b.address.base);
+      ours != theirs && areDisjointMemories(fn->module(), ours, theirs))
     return AliasResult::No;
   if (!sameBase &&
       (objectsAreDistinct(a, b) || selectedAreApart(a, b, repetition) || selectedAreApart(b, a, repetition)))

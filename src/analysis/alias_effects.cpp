@@ -47,7 +47,7 @@ bool AliasAnalysis::mayWrite(Value inst, const Footprint &location, Repetition r
     if (base != location.address.base && !fn->is(base, Op::PtrAdd) && !fn->is(base, Op::Global)) {
       if (!types.mayAlias(fn->access(inst).tbaa, location.tbaa))
         return false;
-      if (isNameless(base) && isExposed(location))
+      if (isNameless(base) && isExposed(location) && fn->type(base) == fn->type(location.address.base))
         return true;
     }
   } else if (isCall(op) && isExposed(location)) {

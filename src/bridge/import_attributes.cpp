@@ -49,7 +49,7 @@ bool mustAgreeForInlining(Attribute attribute) {
     StringRef key = attribute.getKindAsString();
     return key.starts_with("denormal-fp-math") || key.starts_with("sign-return-address") ||
            key.starts_with("aarch64_") || key == "branch-protection-pauth-lr" ||
-           key == "use-sample-profile" || key == "use-soft-float";
+           key == "use-sample-profile" || (key == "use-soft-float" && attribute.getValueAsString() == "true");
   }
   static constexpr Attribute::AttrKind Kinds[] = {
       Attribute::SanitizeAddress,  Attribute::SanitizeThread,           Attribute::SanitizeType,

@@ -33,6 +33,9 @@ Linkage decodeLinkage(const llvm::GlobalValue &source) {
 void Importer::importModule(Context &context, BodyLoader loadBody) {
   llvm::Module &source = originals.module;
   module.triple = source.getTargetTriple();
+  if (auto *flag =
+          llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(source.getModuleFlag("nvvm-reflect-ftz")))
+    module.reflectedFlushToZero = flag->getLimitedValue();
   originals.implicitExtension = module.names.add("index");
   importLayout();
   size_t count = source.size() + source.global_size() + source.alias_size() + source.ifunc_size();
@@ -306,6 +309,13 @@ CarriedId Importer::carry(llvm::Value *source) {
   if (!id) {
     CarriedConstant constant;
     collectReferences(source, constant.references);
+    if (isa<llvm::ConstantExpr>(source) && source->getType()->isPointerTy()) {
+      APInt offset(layout.getIndexTypeSizeInBits(source->getType()), 0);
+      const auto *base =
+          dyn_cast<llvm::GlobalVariable>(source->stripAndAccumulateInBoundsConstantOffsets(layout, offset));
+      if (base && base->getType() != source->getType() && offset.isSignedIntN(32))
+        constant.castFrom = {global(base), static_cast<int32_t>(offset.getSExtValue())};
+    }
     if (auto *assembly = dyn_cast<llvm::InlineAsm>(source)) {
       constant.isInlineAsm = true;
       constant.hasSideEffects = assembly->hasSideEffects();

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/attributes.h"
+#include "ir/operation.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/TargetParser/Triple.h"
@@ -119,6 +120,7 @@ struct TbaaTagNode {
 
 struct CarriedConstant {
   SmallVector<GlobalId, 1> references; ///< The globals that it names.
+  GlobalAddress castFrom;              ///< Set if it is this address, cast to another address space.
   bool isInlineAsm = false;
   bool hasSideEffects = false; ///< Of inline asm.
 };
@@ -221,6 +223,7 @@ struct Module {
   };
 
   llvm::Triple triple;
+  int64_t reflectedFlushToZero = 0; ///< The module flag "nvvm-reflect-ftz".
   TypeTable types;
   Pool<GlobalId, Global> globals;
   Pool<SignatureId, Signature> signatures;

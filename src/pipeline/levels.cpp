@@ -16,14 +16,15 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
     return "always-inline";
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
-  std::string early = "lower-expect,sroa,walk,simplifycfg,";
+  std::string early = "nvvm-reflect,lower-expect,sroa,walk,simplifycfg,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
   std::string module = "inferattrs,ipsccp,globalopt,globaldce,";
 
   // Callees are final before their callers start, so the inliner prices and copies optimized code. These
   // passes run again when they make a call direct, since it may then be inlined.
-  std::string inlining = inliner(level) + ",sroa,walk,jump-threading,simplifycfg<switch-range-to-icmp>,";
+  std::string inlining =
+      inliner(level) + ",sroa,infer-address-spaces,walk,jump-threading,simplifycfg<switch-range-to-icmp>,";
 
   // The first LICM makes headers small enough to rotate. It leaves alone what rotation will make certain to
   // run, which then keeps its metadata.
@@ -62,8 +63,8 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
       vectorizes && options.vectorizeLoops ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late = "lower-constant-intrinsics,loop(" + rotate + "licm,loop-deletion," + vectorize +
-                     "loop-unroll" + unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>," +
+  std::string late = "lower-constant-intrinsics,infer-address-spaces,loop(" + rotate + "licm,loop-deletion," +
+                     vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>," +
                      (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";

@@ -9,10 +9,13 @@
 #include "analysis/memory_ssa.h"
 #include "analysis/predicates.h"
 #include "analysis/scalar_evolution.h"
+#include "analysis/uniformity.h"
 #include "ir/printer.h"
 #include "target/library.h"
 #include "transform/cfg/jump_threading.h"
 #include "transform/cfg/simplify_cfg.h"
+#include "transform/gpu/infer_address_spaces.h"
+#include "transform/gpu/reflect.h"
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
 #include "transform/ipo/call_constants.h"
@@ -198,8 +201,14 @@ ArrayRef<Pass> allPasses() {
             {"interleave", &VectorizeOptions::interleave, "force-vector-interleave"}}),
       pass("slp-vectorizer", "Merge neighbouring stores, long sums and what they need into vectors",
            vectorizeBlocks, SlpOptions{}, {{"force", &SlpOptions::force}}),
+      // GPUs.
+      pass("nvvm-reflect", "Answer libdevice's questions about the card and the float mode", foldReflection),
+      pass("infer-address-spaces", "Access a GPU's global, shared or private memory without generic pointers",
+           inferAddressSpaces),
 
       // Printers and checks.
+      pass("print<uniformity>", "Print which values all threads of a warp agree on", printUniformity)
+          .required(),
       pass("print<loops>", "Print the forest of loops", printLoops).required(),
       pass("print<memoryssa>", "Print the memory states, and what each read sees", printMemorySsa).required(),
       pass("print-predicateinfo", "Print the facts of each edge and assume", printPredicates).required(),

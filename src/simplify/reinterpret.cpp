@@ -1,6 +1,7 @@
 #include "simplify/reinterpret.h"
 
 #include "simplify/term.h"
+#include "target/address_spaces.h"
 
 namespace hone {
 
@@ -54,6 +55,8 @@ Value toInteger(Builder &builder, Value v) {
 
 /// Through an integer, so that a pointer may come from one of another address space.
 Value viaInteger(Builder &builder, Value v, Type to) {
+  if (castKeepsBits(builder.fn.module(), builder.fn.type(v), to))
+    return builder.cast(Op::AddrSpaceCast, v, to);
   bool direct = canReinterpret(builder.fn.types(), builder.fn.type(v), to);
   return reinterpret(builder, direct ? v : toInteger(builder, v), to);
 }

@@ -64,6 +64,9 @@ private:
       return;
     if (isCall(fn.op(inst)) && !callMemory(fn, inst).onlyAccessesArgPointees())
       touched |= origin::Unknown;
+    // At a barrier, other threads work on what their copies of the parameters point to.
+    if ((touched & origin::Unknown) && effects(fn, inst).convergent)
+      touched |= candidates;
     // Other threads may be handed the pointers at an ordered access.
     if (!isCall(fn.op(inst)) && effects(fn, inst).ordered)
       touched |= origin::Unknown;

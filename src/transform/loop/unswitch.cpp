@@ -1,5 +1,6 @@
 #include "transform/loop/unswitch.h"
 
+#include "analysis/uniformity.h"
 #include "simplify/builder.h"
 #include "transform/loop/certainty.h"
 #include "transform/loop/copying.h"
@@ -18,14 +19,12 @@ constexpr unsigned MaxSweeps = 4;
 /// The largest loop that is copied, be most of each copy dead, and the most edges of a switch.
 constexpr unsigned MaxLoopCost = 1000, MaxSwitchEdges = 16;
 
-/// Threads of a GPU that disagree on the condition would run the copies one after the other.
-bool allThreadsAgreeOn(LoopRound &round, Value /*condition*/) { return !round.fn.module().isGpu(); }
-
 /// Finds the condition that costs least to decide before the loop, and makes a copy for each outcome.
 class Unswitcher {
 public:
-  Unswitcher(LoopRound &round, Loop loop)
-      : round(round), fn(round.fn), forest(round.forest), loop(loop), blocks(forest.blocks(loop)) {}
+  Unswitcher(LoopRound &round, const Uniformity &uniformity, Loop loop)
+      : round(round), fn(round.fn), forest(round.forest), uniformity(uniformity), loop(loop),
+        blocks(forest.blocks(loop)) {}
 
   /// Returns whether there is a condition that adds at most `threshold`. Edits no edge.
   bool choose(unsigned threshold) {
@@ -113,9 +112,12 @@ private:
     for (Edge e : outcomes)
       total += e ? loopCost() - avoidable + costOnlyThrough(e) : loopCost();
     unsigned growth = total - std::min(total, loopCost());
-    if (growth < best.growth && allThreadsAgreeOn(round, condition))
+    if (growth < best.growth && allThreadsAgreeOn(condition))
       best = {user, condition, growth};
   }
+
+  /// Threads of a GPU that disagree on the condition would run the copies one after the other.
+  bool allThreadsAgreeOn(Value condition) const { return uniformity.isUniform(condition, blocks[0]); }
 
   uint32_t indexOf(Block b) const { return forest.position(b) - forest.position(blocks[0]); }
   unsigned loopCost() const { return dominatedCosts[0]; }
@@ -187,7 +189,7 @@ private:
   LoopRound &round;
   Function &fn;
   const Loops &forest;
-
+  const Uniformity &uniformity;
   Loop loop;
   ArrayRef<Block> blocks;
   SmallVector<unsigned, 0> dominatedCosts; ///< For each block, its cost and that of the blocks it dominates.
@@ -202,9 +204,11 @@ bool wantsCopies(const LoopRound &round, Loop loop) {
 
 bool sweep(LoopRound &round, UnswitchOptions options) {
   // All choices come before any edit, so that they may ask analyses of the whole function.
+  Uniformity uniformity(round.fn, round.forest);
   SmallVector<Unswitcher, 0> chosen;
   for (Loop loop : round.members())
-    if (Unswitcher unswitcher(round, loop); wantsCopies(round, loop) && unswitcher.choose(options.threshold))
+    if (Unswitcher unswitcher(round, uniformity, loop);
+        wantsCopies(round, loop) && unswitcher.choose(options.threshold))
       chosen.push_back(std::move(unswitcher));
   for (Unswitcher &unswitcher : chosen)
     unswitcher.apply();
