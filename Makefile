@@ -6,7 +6,7 @@ CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
-.PHONY: release checked tsan install package demo test bench fuzz lint format setup setup-linters
+.PHONY: release checked tsan install package demo test bench bench-gpu fuzz lint format setup setup-linters
 
 release checked tsan: setup
 	@test -f build/$@/build.ninja || cmake --preset $@
@@ -26,6 +26,9 @@ test: checked
 
 bench: release
 	bench/run.py --hone $(HONE) $(ARGS)
+
+bench-gpu: release
+	bench/run_gpu.py build/gpu --hone $(HONE) $(ARGS)
 
 fuzz: checked
 	test/fuzz/functions.py --hone build/checked/bin/hone --level O2 --level O3 \
