@@ -21,6 +21,7 @@ bool isExactUnder(Term inst, bool isSigned) {
 void ScalarEvolution::reset(const Function &function, const Loops &loops, const Dominators &dominators) {
   Polynomials::reset(function, loops);
   tree = &dominators;
+  focus = {};
   expressions.clear();
   ranges.clear();
   tripCounts.clear();
@@ -36,6 +37,12 @@ unsigned ScalarEvolution::widthOf(Type type) const {
   return layout.integral && layout.width == layout.indexWidth ? layout.width : 0;
 }
 
+bool ScalarEvolution::isInFocus(Value v) const {
+  hone::Term inst(*fn, v);
+  return !focus || !forest->isInvariant(focus, v) || inst.isInt() || inst.isByInt(Op::Add) ||
+         inst.isByInt(Op::PtrAdd);
+}
+
 Expr ScalarEvolution::of(Value v) {
   unsigned bits = widthOf(fn->type(v));
   if (bits == 0)
@@ -43,7 +50,7 @@ Expr ScalarEvolution::of(Value v) {
   if (Expr known = expressions.lookup(v))
     return known;
   Nesting nesting(*this);
-  if (nesting.isTooDeep())
+  if (nesting.isTooDeep() || !isInFocus(v))
     return unknown(v, bits);
   // What depends on a phi while that is being analysed sees an atom, which is true, if weak.
   if (fn->is(v, Op::Phi))
@@ -211,7 +218,7 @@ Expr ScalarEvolution::extend(Value v, unsigned bits, bool isSigned) {
 
 Expr ScalarEvolution::extendOperand(Value user, Value v, unsigned bits, bool isSigned, unsigned &stepsLeft) {
   Loop loop = forest->loopOf(fn->block(user)), home = forest->loopOf(fn->block(v));
-  if (stepsLeft != 0 && (!home || forest->contains(home, fn->block(user)))) {
+  if (stepsLeft != 0 && isInFocus(v) && (!home || forest->contains(home, fn->block(user)))) {
     --stepsLeft;
     // Both extensions of a value that is not negative are the same.
     for (bool asSigned : {isSigned, !isSigned})

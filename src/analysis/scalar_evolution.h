@@ -44,6 +44,10 @@ public:
   /// recurrences.
   void reset(const Function &fn, const Loops &loops, const Dominators &tree);
 
+  /// Called right after `reset`. What is computed outside the loop is an atom plus a
+  /// constant. Expanding then reuses those values, and does not compute them again.
+  void focusOn(Loop loop) { focus = loop; }
+
   /// The bits of a type's expressions; 0 if it has none.
   unsigned widthOf(Type type) const;
   /// None only for a type without expressions.
@@ -108,6 +112,7 @@ private:
     unsigned &depth;
   };
 
+  bool isInFocus(Value v) const;
   Expr analyze(Value v, unsigned width);
   Expr analyzePhi(Value phi);
   /// The loop that `phi` heads, if that has one entry edge and one back edge.
@@ -127,6 +132,7 @@ private:
   bool followsFromGuard(const Guard &guard, IntPredicate p, Expr a, Expr b, Loop loop);
 
   const Dominators *tree = nullptr;
+  Loop focus;
   unsigned depth = 0;
   unsigned searchesUnderWay = 0; ///< For `extremes`, and among the operands of minima and maxima.
   llvm::DenseMap<std::pair<Expr, Loop>, llvm::ConstantRange> ranges;

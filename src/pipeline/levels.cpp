@@ -63,9 +63,10 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
       vectorizes && options.vectorizeLoops ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
-  std::string late = "lower-constant-intrinsics,infer-address-spaces,loop(" + rotate + "licm,loop-deletion," +
-                     vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy + ";no-keep-loops>," +
-                     (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
+  std::string late =
+      "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
+      "licm,loop-deletion," + vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy +
+      ";no-keep-loops>," + (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

@@ -26,10 +26,12 @@
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
 #include "transform/loop/canonical.h"
+#include "transform/loop/checks.h"
 #include "transform/loop/deletion.h"
 #include "transform/loop/idiom.h"
 #include "transform/loop/indvars.h"
 #include "transform/loop/licm.h"
+#include "transform/loop/reduce.h"
 #include "transform/loop/rotate.h"
 #include "transform/loop/unroll.h"
 #include "transform/loop/unswitch.h"
@@ -177,6 +179,9 @@ ArrayRef<Pass> allPasses() {
             {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}})
           .preparingLoopsItself(),
       pass("indvars", "Widen and merge counters, and compute exits in closed form", simplifyCounters),
+      pass("constraint-elimination", "Remove bounds and overflow checks that cannot fail", removeChecks,
+           CheckOptions{}, {{"only-loops", &CheckOptions::onlyLoops}}),
+      pass("loop-reduce", "Give loops the counters that suit the target's addressing modes", reduceStrength),
       pass("loop-deletion", "Remove the loops that leave nothing behind", deleteLoops),
       pass("loop-idiom", "Turn loops into memset, memcpy and memmove", recognizeIdioms),
       pass("loop-unroll-full", "Unroll the loops of few iterations fully, and peel", unrollLoops,

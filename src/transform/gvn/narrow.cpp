@@ -90,12 +90,7 @@ private:
 
   Value dropOverflowCheck() {
     Flags proven = provenWrapFlags(checkedOp(inst.op()), noWrap(isSignedOverflowCheck(inst.op())));
-    if (proven.empty())
-      return {};
-    Builder builder(fn, inst);
-    Value result = builder.binary(checkedOp(inst.op()), inst[0], inst[1], proven);
-    Value noOverflow = fn.constAggregate(inst.type(), {fn.poison(inst[0].type()), fn.constBool(false)});
-    return builder.insertValue(noOverflow, result, 0);
+    return proven.empty() ? Value() : withoutOverflowCheck(fn, inst);
   }
 
   Function &fn;
@@ -108,6 +103,15 @@ private:
 Value narrowByFacts(Function &fn, Value inst, Predicates &facts) {
   bool isAboutIntegers = fn.operandCount(inst) != 0 && fn.type(fn.operand(inst, 0)).isInteger();
   return isAboutIntegers ? Narrower(fn, inst, facts).run() : Value();
+}
+
+Value withoutOverflowCheck(Function &fn, Value checked) {
+  Term inst(fn, checked);
+  Builder builder(fn, inst);
+  Value result =
+      builder.binary(checkedOp(inst.op()), inst[0], inst[1], noWrap(isSignedOverflowCheck(inst.op())));
+  Value noOverflow = fn.constAggregate(inst.type(), {fn.poison(inst[0].type()), fn.constBool(false)});
+  return builder.insertValue(noOverflow, result, 0);
 }
 
 void removeExcludedCases(Function &fn, Block b, Predicates &facts) {

@@ -2,6 +2,7 @@
 
 #include "ir/effects.h"
 #include "simplify/compare.h"
+#include "transform/loop/checks.h"
 #include "transform/loop/indvars_exits.h"
 #include "transform/loop/widen.h"
 #include "transform/utils/edges.h"
@@ -334,6 +335,7 @@ private:
 } // namespace
 
 void simplifyCounters(LoopRound &round) {
+  removeLoopChecks(round);
   Function &fn = round.fn;
   ScalarEvolution &evolution = scalarEvolution(fn, round.forest, round.tree, round.context);
   for (Loop loop : round.members()) {

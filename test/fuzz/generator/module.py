@@ -11,6 +11,7 @@ from random import Random
 
 from .arrays import SUPPORT, generate_array_function
 from .builder import WIDE_POINTER, Value, constant
+from .checked_loops import SWEEP, generate_checked_loop
 from .memory import SIZES
 from .statements import CHECKSUM, Effects, Statements, Target
 
@@ -23,6 +24,8 @@ P, Q, NULLABLE, SHARED = (
     Value("ptr", name, size=32, align=8, base="shared") for name in ("%p", "%q", "%nullable", "@shared")
 )
 OWN = Value("ptr", "%own", size=32, align=8, base="own")
+
+CHECKED_LOOP_PERIOD = 8  # one function in so many is a loop with bounds checks
 
 INT_MIN, INT_MAX = -(1 << 31), (1 << 31) - 1
 # The NUMBERS but for `same`; then the offsets of p, q and `nullable`.
@@ -143,6 +146,10 @@ def generate_helper(random: Random, name: str) -> str:
 
 def generate_function(seed: int) -> str:
     random = Random(seed)
+    if seed % CHECKED_LOOP_PERIOD == CHECKED_LOOP_PERIOD - 1:
+        body = f"  %result = call i64 @sweep(ptr @f{seed}.loop)\n  ret i64 %result"
+        caller = f"define i64 @f{seed}({PARAMETERS}, {OWN}) {{\n{body}\n}}\n"
+        return generate_checked_loop(random, f"f{seed}.loop") + caller
     function = Statements(random, Effects.WRITE, budget=random.choice((4, 8, 12, 16, 24)))
     function.helpers = [f"f{seed}.helper{index}" for index in range(function.choose(0, 0, 0, 1, 2))]
     parts = [generate_helper(random, name) for name in function.helpers]
@@ -182,4 +189,4 @@ def generate_module(seeds: Iterable[int], arrays: bool = False) -> str:
     }
     calls = "".join(f"  call void @report(ptr @f{seed}, i64 {seed})\n" for seed in functions)
     main = f"define i32 @main() noinline optnone {{\n{calls}  ret i32 0\n}}\n"
-    return "\n".join([*functions.values(), *[SUPPORT] * arrays, DRIVER, main])
+    return "\n".join([*functions.values(), SUPPORT if arrays else SWEEP, DRIVER, main])
