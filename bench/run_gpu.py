@@ -58,7 +58,7 @@ def measure(device: Device, folder: Path) -> None:
         expected, found = (device.result(function, launch) for function in functions)
         compare(kernel, expected, found)
         rounds = [[device.milliseconds(f, launch, REPEATS) for f in functions] for _ in range(ROUNDS)]
-        theirs, ours = map(statistics.median, zip(*rounds, strict=True))
+        theirs, ours = (statistics.median(times[index] for times in rounds) for index in (0, 1))
         agreement = "equal" if expected == found else "close"
         table.row(kernel, f"{theirs:.4f}", f"{ours:.4f}", f"{ours / theirs:.2f}", agreement)
 

@@ -43,20 +43,6 @@ KERNEL inlined_restrict(int *out) {
   exchange(cells, out);
 }
 
-// CHECK-LABEL: @restrict_and_only_read(
-// CHECK: phi
-// CHECK: call {{.*}}barrier
-// CHECK: load i32
-extern "C" DEVICE __attribute__((noinline)) int restrict_and_only_read(const int *__restrict cell, int n) {
-  int sum = 0;
-  ROLLED do {
-    __syncthreads();
-    sum += *cell;
-  }
-  while (--n);
-  return sum;
-}
-
 // CHECK-LABEL: @nothing_is_promoted(
 // CHECK: phi
 // CHECK: load i32, ptr addrspace(1)

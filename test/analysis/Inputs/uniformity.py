@@ -1,7 +1,7 @@
 """Checks print<uniformity> on random control flow against a model of a warp.
 
-The model names each run of a block by the block and the iteration counts of the loops around it. Threads that
-have the same such name run together, and must agree on all that hone calls uniform. Irreducible graphs have no
+The model names each run of a block by the block and the iteration counts of the loops around it. Threads
+with the same name run together, and must agree on all that hone calls uniform. Irreducible graphs have no
 such names, and are left to the cases in uniformity.ll.
 """
 
