@@ -44,5 +44,7 @@ def fuzz(options: argparse.Namespace) -> Iterator[str]:
 
 if __name__ == "__main__":
     parser = harness.argument_parser(__doc__, count=5000)
-    parser.add_argument("--arrays", action="store_true", help="generate loops over arrays, for the vectorizers")
+    parser.add_argument(
+        "--arrays", action="store_true", help="generate loops over arrays, for the vectorizers"
+    )
     sys.exit(harness.main(parser, "functions", fuzz))

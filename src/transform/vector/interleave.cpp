@@ -19,7 +19,7 @@ public:
 
   /// Whether at most one shuffle is left for each vector that the rows come from.
   bool canDoWithoutRows(ArrayRef<Value> rows, unsigned depth) const {
-    if (areInvariant(rows) || sourceOf(rows) || (depth != 0 && llvm::all_equal(rows)))
+    if (areInvariant(rows) || sourceOf(rows) || (depth != 0 && isOneRowRepeated(rows)))
       return true;
     Term first(fn, rows[0]);
     bool areAlike =
@@ -41,7 +41,7 @@ public:
       return shuffle(body, source, {}, picks(rows.size(), lanes, [&](unsigned row, unsigned lane) {
                        return fn.smallInt(fn.constElement(fn.operand(rows[row], 2), lane)).value_or(-1);
                      }));
-    if (llvm::all_equal(rows))
+    if (isOneRowRepeated(rows))
       return shuffle(body, rows[0], {},
                      picks(rows.size(), lanes, [](unsigned, unsigned lane) { return lane; }));
     Operation operation = fn.operation(rows[0]);
@@ -82,6 +82,8 @@ private:
     return llvm::map_to_vector<8>(rows, [&](Value row) { return fn.operand(row, index); });
   }
 
+  static bool isOneRowRepeated(ArrayRef<Value> rows) { return rows.size() > 1 && llvm::all_equal(rows); }
+
   bool areInvariant(ArrayRef<Value> rows) const {
     return llvm::none_of(rows, [&](Value row) { return fn.block(row) == fn.block(body.before); });
   }
@@ -104,8 +106,8 @@ private:
 
 Value interleaveRows(Builder &body, Builder &setup, ArrayRef<Value> rows, bool isReversed) {
   Weaver weaver(body, setup, isReversed);
-  return rows.size() > 1 && weaver.canDoWithoutRows(rows, 0) ? weaver.doWithoutRows(rows)
-                                                             : weaver.weave(body, rows);
+  return (rows.size() > 1 || isReversed) && weaver.canDoWithoutRows(rows, 0) ? weaver.doWithoutRows(rows)
+                                                                             : weaver.weave(body, rows);
 }
 
 } // namespace hone

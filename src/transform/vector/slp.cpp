@@ -35,8 +35,14 @@ public:
       else if (isCommutative(op) && isLongChain({fn, inst}))
         totals.push_back(inst);
     }
-    for (size_t first = 0; first + 1 < stores.size(); first += StoreWindow)
-      vectorizeStores(ArrayRef(stores).drop_front(first).take_front(StoreWindow));
+    for (size_t first = 0; first + 1 < stores.size(); first += StoreWindow) {
+      ArrayRef<Value> window = ArrayRef(stores).drop_front(first).take_front(StoreWindow);
+      uint32_t version = fn.version();
+      vectorizeStores(window);
+      // The stores that have moved may have been in the way of others.
+      if (fn.version() != version)
+        vectorizeStores(window);
+    }
     for (Value total : totals)
       while (fn.isInstruction(total) && isLongChain({fn, total}) && vectorizeChain(total)) {
       }
@@ -69,6 +75,8 @@ private:
     targets.clear();
     bool anyRelated = false;
     for (Value store : window) {
+      if (!fn.is(store, Op::Store))
+        continue;
       Target target = {store, fn.type(fn.operand(store, 1)), 0, LinearAddress::of(fn, fn.operand(store, 0))};
       for (const Target &other : targets) {
         if (other.type == target.type && other.address.isParallelTo(target.address))
@@ -148,7 +156,7 @@ private:
     Value last = lastOf(fn, slice);
     if (!canSink(slice, last))
       return false;
-    SlpTree tree(fn, costs, aliases(), values, slice, last);
+    SlpTree tree(fn, costs, aliases(), loops(fn, context), values, slice, last);
     int gain = tree.gain() +
                static_cast<int>(slice.size() - costs.access(Type::vector(fn.type(values[0]), slice.size())));
     if (!isWorthIt(gain, "StoresVectorized", last, slice.size()))
@@ -221,7 +229,7 @@ private:
         ArrayRef<Value> chosen(first, lanes);
         SmallVector<Value, 16> rest(terms.begin(), first);
         rest.append(first + lanes, terms.end());
-        SlpTree tree(fn, costs, aliases(), chosen, links, total, rest);
+        SlpTree tree(fn, costs, aliases(), loops(fn, context), chosen, links, total, rest);
         int gain = tree.gain() + static_cast<int>((lanes - 1) * costs.ofScalar(total) -
                                                   costs.reduce(op, Type::vector(root.type(), lanes)));
         if (!tree.computesAnything() || !isWorthIt(gain, "VectorizedHorizontalReduction", total, lanes))

@@ -41,9 +41,9 @@ Access mergedAccess(const Function &fn, Value lowest, ArrayRef<Value> accesses) 
   return merged;
 }
 
-SlpTree::SlpTree(Function &fn, const Costs &costs, AliasAnalysis &aliases, ArrayRef<Value> roots,
-                 ArrayRef<Value> consumers, Value place, ArrayRef<Value> stillNeeded)
-    : fn(fn), costs(costs), aliases(aliases), lanes(roots.size()),
+SlpTree::SlpTree(Function &fn, const Costs &costs, AliasAnalysis &aliases, const Loops &forest,
+                 ArrayRef<Value> roots, ArrayRef<Value> consumers, Value place, ArrayRef<Value> stillNeeded)
+    : fn(fn), costs(costs), aliases(aliases), forest(forest), lanes(roots.size()),
       consumers(consumers.begin(), consumers.end()) {
   addBundle(Scalars(roots), place, 0);
   findSurvivors(stillNeeded);
@@ -245,7 +245,10 @@ unsigned SlpTree::pricePacking(const Bundle &bundle) const {
   if (!bundle.sources.empty())
     return isIdentity(bundle.picks) && fn.type(bundle.sources[0]) == vector ? 0 : costs.shuffle(vector);
   auto variables = llvm::count_if(bundle.scalars, [&](Value scalar) { return !fn.isConstant(scalar); });
-  if (variables == 0)
+  // The back end packs what is invariant before the loop.
+  Loop loop = forest.loopOf(fn.block(bundle.place));
+  if (variables == 0 ||
+      (loop && llvm::all_of(bundle.scalars, [&](Value scalar) { return forest.isInvariant(loop, scalar); })))
     return 0;
   if (llvm::all_equal(bundle.scalars))
     return vector.isFloatOrVector() ? 1 : 2;

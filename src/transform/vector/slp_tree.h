@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/alias.h"
+#include "analysis/loops.h"
 #include "simplify/builder.h"
 #include "target/costs.h"
 
@@ -20,8 +21,8 @@ class SlpTree {
 public:
   /// `consumers` are the instructions that the caller will erase, and whose work it does just before `place`.
   /// For that it needs the roots as a vector, and `stillNeeded` as scalars.
-  SlpTree(Function &fn, const Costs &costs, AliasAnalysis &aliases, ArrayRef<Value> roots,
-          ArrayRef<Value> consumers, Value place, ArrayRef<Value> stillNeeded = {});
+  SlpTree(Function &fn, const Costs &costs, AliasAnalysis &aliases, const Loops &forest,
+          ArrayRef<Value> roots, ArrayRef<Value> consumers, Value place, ArrayRef<Value> stillNeeded = {});
 
   /// What is saved by having the roots as a vector and not as scalars; negative for a loss.
   int gain() const { return saving; }
@@ -69,6 +70,7 @@ private:
   Function &fn;
   const Costs &costs;
   AliasAnalysis &aliases;
+  const Loops &forest;
   unsigned lanes;
   llvm::SmallDenseSet<Value, 16> consumers;
   SmallVector<Bundle, 8> bundles;

@@ -15,6 +15,7 @@ from .builder import Builder, Value, constant
 BUFFER_BYTES = 8192
 MOST_ITERATIONS = 95
 SIZES = {"i8": 1, "i16": 2, "i32": 4, "i64": 8}
+NUMBERS = "i64 %count, i64 %other_count, i32 %x, i32 %y"
 ARITHMETIC = ("add", "add", "sub", "mul", "and", "or", "xor")
 EXTREMES = ("smin", "smax", "umin", "umax")
 PREDICATES = ("eq", "ne", "ult", "ugt", "ule", "slt", "sgt", "sge")
@@ -149,7 +150,9 @@ class Kernel(Builder):
         def through_floats() -> str:
             real = self.choose("float", "double")
             left, right = (
-                self.temporary(real, f"{self.choose('sitofp', 'uitofp')} {self.convert(value, 'i8')} to {real}")
+                self.temporary(
+                    real, f"{self.choose('sitofp', 'uitofp')} {self.convert(value, 'i8')} to {real}"
+                )
                 for value in (a, other())
             )
             result = self.temporary(real, f"{self.choose('fadd', 'fsub', 'fmul')} {left}, {right.name}")
@@ -226,7 +229,9 @@ class LoopKernel(Kernel):
 
     def write(self) -> str:
         counter_type = self.choose("i64", "i64", "i32")
-        count = Value("i64", "%count") if self.chance(0.8) else constant("i64", self.choose(4, 7, 16, 33, 64, 95))
+        count = (
+            Value("i64", "%count") if self.chance(0.8) else constant("i64", self.choose(4, 7, 16, 33, 64, 95))
+        )
         limit = count if counter_type == "i64" else self.convert(count, "i32")
         if self.chance(0.1):
             small = self.temporary("i64", "urem i64 %other_count, 3")
@@ -235,14 +240,18 @@ class LoopKernel(Kernel):
         variables += [constant(counter_type, 0), self.temporary("i8", "trunc i32 %y to i8")]
         opcodes: dict[int, str] = {}
         for _ in range(self.choose(0, 0, 1, 1, 2)):
-            opcodes[len(variables)] = self.choose(*ARITHMETIC, *EXTREMES, "any", "where", "where", *["last"] * 3)
+            opcodes[len(variables)] = self.choose(
+                *ARITHMETIC, *EXTREMES, "any", "where", "where", *["last"] * 3
+            )
             variables.append(self.convert(Value("i32", "%x"), self.choose(self.type, "i32", "i64")))
         header, done = self.new_block("loop"), self.new_block("done")
         self.jump(header)
         outside = list(self.scope.values)
         self.enter(header, carried=dict.fromkeys(range(len(variables))))
         counter, wrapping, *carried = self.scope.variables
-        readable = [value for value, opcode in zip(carried, opcodes.values(), strict=True) if opcode == "last"]
+        readable = [
+            value for value, opcode in zip(carried, opcodes.values(), strict=True) if opcode == "last"
+        ]
         self.scope.values = [*outside, counter, wrapping, *readable, *readable]
         self.index = self.convert(counter, "i64")
         self.narrow_index = wrapping if self.chance(0.15) else None
@@ -301,6 +310,7 @@ def generate_array_function(seed: int, signature: str) -> str:
     random = Random(seed)
     apart = random.random() < 0.35
     bases = [Value("ptr", name) for name in ("%p", "%q", "%r")[: random.randint(1, 3)]]
+    kernel: LoopKernel | UnrolledKernel
     kernel = LoopKernel(random, bases) if random.random() < 0.7 else UnrolledKernel(random, bases)
     body = kernel.write()
     # The widest array is 8 * 4 * 95 bytes long, in either direction. Arrays that are apart get whole buffers.
@@ -313,11 +323,17 @@ def generate_array_function(seed: int, signature: str) -> str:
         pointers = []
         for index in range(3):
             unit = random.choice((1, SIZES[kernel.type], SIZES[kernel.type]))
-            distance = random.choice((0, random.randint(-4, 4), random.randint(-40, 40), random.randint(-90, 90)))
+            distance = random.choice(
+                (0, random.randint(-4, 4), random.randint(-40, 40), random.randint(-90, 90))
+            )
             at = f"%at{call}.{index}"
-            lines.append(f"{at} = getelementptr i8, ptr {buffers[index * apart]}, i64 {middle + distance * unit}")
+            lines.append(
+                f"{at} = getelementptr i8, ptr {buffers[index * apart]}, i64 {middle + distance * unit}"
+            )
             pointers.append(f"ptr {at}")
-        count, other = (random.choice((random.randint(1, MOST_ITERATIONS), 1 << random.randint(0, 6))) for _ in "ab")
+        count, other = (
+            random.choice((random.randint(1, MOST_ITERATIONS), 1 << random.randint(0, 6))) for _ in "ab"
+        )
         arguments = ", ".join([*pointers, f"i64 {count}, i64 {other}, i32 %x, i32 %y"])
         lines.append(f"%result{call} = call i64 @f{seed}.kernel({arguments})")
         lines += [f"store i64 %result{call}, ptr %slot", "call void @mix(ptr %slot)"]
@@ -325,7 +341,7 @@ def generate_array_function(seed: int, signature: str) -> str:
     parameters = ", ".join(f"ptr {'noalias ' * apart}{name}" for name in ("%p", "%q", "%r"))
     caller = "\n  ".join([*lines, "ret i64 0"])
     return (
-        f"define i64 @f{seed}.kernel({parameters}, i64 %count, i64 %other_count, i32 %x, i32 %y) noinline {{\n"
+        f"define i64 @f{seed}.kernel({parameters}, {NUMBERS}) noinline {{\n"
         f"{body}\n}}\n\n"
         f"define i64 @f{seed}({signature}) {{\n  {caller}\n}}\n"
     )

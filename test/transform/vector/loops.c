@@ -23,6 +23,15 @@ void reversed(int *restrict a, int *b, long n) {
     a[i] = b[n - i];
 }
 
+// CHECK-LABEL: @reversed_in_place(
+// CHECK: [[LOADED:%.*]] = load <4 x i32>
+// CHECK: [[SUM:%.*]] = add nsw <4 x i32> [[LOADED]]
+// CHECK-NEXT: store <4 x i32> [[SUM]]
+void reversed_in_place(int *a, long n) {
+  for (long i = n; i > 0; i--)
+    a[i] += 3;
+}
+
 // CHECK-LABEL: @interleaved(
 // CHECK: load <8 x float>
 // CHECK-DAG: <i32 0, i32 2, i32 4, i32 6>

@@ -41,6 +41,12 @@ double used_later(double *restrict a, double *b) {
   return a[1] /= b[1];
 }
 
+// The first store to `a` cannot pass that to `b`, until that has moved itself.
+// CHECK-LABEL: @in_each_others_way(
+// CHECK-COUNT-2: store <2 x double>
+struct pair { double x, y; };
+void in_each_others_way(struct pair *a, struct pair *b) { a->x /= 3, b->x /= 5, a->y /= 3, b->y /= 5; }
+
 // CHECK-LABEL: @may_overlap(
 // CHECK-NOT: x double>
 void may_overlap(double *a, double *b) { a[0] += b[0], a[1] += b[1]; }
