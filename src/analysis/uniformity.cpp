@@ -11,7 +11,7 @@ namespace hone {
 namespace {
 
 /// All searches for joins and for uses outside loops may take this many steps for each instruction.
-constexpr uint64_t StepsPerInstruction = 64;
+constexpr int64_t StepsPerInstruction = 64;
 
 /// The loads from a struct that is passed by value; none if anything else is done with it.
 SmallVector<Value, 8> loadsIfOnlyRead(const Function &fn, Value argument) {
@@ -133,7 +133,7 @@ private:
 
   void follow(Edge e, Edge label, Block from) {
     Block to = fn.target(e);
-    if (!takeStep() || forest.isInIrreducibleCycle(to))
+    if (--stepsLeft; stepsLeft < 0 || forest.isInIrreducibleCycle(to))
       return giveUpOnControlFlow();
     Rank rank = {forest.position(to), 0};
     if (rank.first <= forest.position(fn.source(e))) {
@@ -155,17 +155,15 @@ private:
       return;
     for (Block b : forest.blocks(loop))
       forEachInstruction(b, [&](Value inst) {
-        takeStep();
+        stepsLeft -= 1 + fn.useCount(inst);
         for (Use use : fn.uses(inst))
-          if (takeStep(); !forest.contains(loop, fn.block(use.user)))
+          if (!forest.contains(loop, fn.block(use.user)))
             infect(use.user);
       });
-    if (stepsLeft == 0)
+    if (stepsLeft < 0)
       return giveUpOnControlFlow();
     findJoins(forest.exitEdges(loop), forest.header(loop));
   }
-
-  bool takeStep() { return stepsLeft != 0 && --stepsLeft != 0; }
 
   void giveUpOnControlFlow() {
     if (std::exchange(gaveUp, true))
@@ -186,7 +184,7 @@ private:
   SmallVector<Value, 32> divergent;
   SmallVector<Loop, 4> partedLoops;
   std::map<Rank, Arrival> front;
-  uint64_t stepsLeft;
+  int64_t stepsLeft;
   bool gaveUp = false;
 };
 
