@@ -123,6 +123,8 @@ void Function::compact() {
   fresh.scopePool = std::move(scopePool);
   fresh.scopeDomains = std::move(scopeDomains);
   fresh.domainCount = domainCount;
+  fresh.hasUntidyCopies = hasUntidyCopies;
+  fresh.isPostponed = isPostponed;
   fresh.inlineSites = std::move(inlineSites);
   // Ids have changed, so whatever was cached for an earlier version is stale.
   fresh.compactedAt = fresh.edits = edits + 1;

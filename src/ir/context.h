@@ -59,6 +59,9 @@ public:
       remarks.push_back({kind, pass, name, fn.id(), fn.loc(at).source(), message()});
   }
 
+  /// Set by a function pass to end the enclosing `function(...)` for this function.
+  bool skipsRest = false;
+
   bool wantsStatistics = false, wantsRemarks = false;
   std::vector<std::pair<StringRef, uint64_t>> counts;
   std::vector<Remark> remarks;

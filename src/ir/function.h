@@ -352,6 +352,8 @@ public:
   void markChanged() { ++edits; }
   /// Set by a pass that has copied code which is likely to fold, and cleared by `tidy-copies`.
   bool hasUntidyCopies = false;
+  /// Whether the costly passes have been put off: see transform/ipo/postpone.h.
+  bool isPostponed = false;
 
 private:
   friend class Compactor;

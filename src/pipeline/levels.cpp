@@ -41,21 +41,21 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string tidy =
       "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
 
-  // The costlier passes run once, on all that was inlined.
-  std::string bottomUp =
-      "tailcallelim<no-mark-calls>,loop(" + loops +
-      "),tidy-copies,gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy +
-      ">,function-attrs,";
+  // The costlier passes run once, on all that was inlined. They wait with functions that should soon be gone.
+  std::string costly =
+      "loop(" + loops +
+      "),tidy-copies,gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy + ">";
+  std::string bottomUp = "tailcallelim<no-mark-calls>,dead-scopes,postpone," + costly + ",function-attrs,";
 
   std::string simplify =
       "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + "),";
 
   // The link step can still inline available_externally bodies, and has its own late passes.
   if (options.beforeLinking)
-    return simplify + "globalopt,globaldce";
+    return simplify + "globalopt,globaldce,function(resume," + costly + ")";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
-  std::string cleanup = "elim-avail-extern,globalopt,globaldce,";
+  std::string cleanup = "elim-avail-extern,globalopt,globaldce,function(resume," + costly + "),";
 
   // Below -O2 only the loops that ask for it are vectorized, and likewise in functions that are to be small.
   bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;

@@ -25,6 +25,7 @@
 #include "transform/ipo/function_attrs.h"
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
+#include "transform/ipo/postpone.h"
 #include "transform/loop/canonical.h"
 #include "transform/loop/checks.h"
 #include "transform/loop/deletion.h"
@@ -74,6 +75,11 @@ ArrayRef<Pass> allPasses() {
            InlinerOptions{.onlyMandatory = true})
           .required()
           .erasingDeadFunctions(),
+      pass("postpone", "Skip the following passes in a function that is about to be inlined",
+           postponeIfInlined)
+          .required(),
+      pass("resume", "Run the following passes only in functions that 'postpone' skipped", resumePostponed)
+          .required(),
       pass("inline", "Inline the calls that are worth it", inlineCalls, InlinerOptions{},
            {{"threshold", &InlinerOptions::threshold, "inline-threshold"},
             {"hot-loops", &InlinerOptions::hotLoops},

@@ -144,6 +144,8 @@ bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
       runPass(step, fn.id(), [&] { unlessIdle(step, fn, [&] { step.action.onFunction(fn, context); }); });
     else if (fn.hasCycles())
       unlessIdle(step, fn, [&] { runOnLoops(step, fn); });
+    if (std::exchange(context.skipsRest, false))
+      break;
   }
 
   if (shared.monitor && !shared.monitor->failure().empty())

@@ -156,7 +156,7 @@ private:
       if (Value only = simplifyPhi(fn, inst); only && wasVisited(only))
         return only;
     } else {
-      if (options.predicates)
+      if (options.predicates && !isLifetimeMarker(op))
         substituteOperands(inst);
       if (Value simpler = isPure(op) ? simplifyPure(inst) : simplifyAccess(inst))
         return simpler;

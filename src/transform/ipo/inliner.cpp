@@ -20,10 +20,6 @@ constexpr float ColdFrequency = 0.02F, HotFrequency = 60;
 
 /// In instructions. A larger callee is not even priced.
 constexpr unsigned MaxCalleeSize = 4000;
-/// The only call of an internal function adds no code, but its body is optimized again in the caller. So that
-/// a chain of small callers cannot multiply that work, a callee above the first size needs a caller that is
-/// not much smaller.
-constexpr unsigned OnlyCallSize = 500, OnlyCallRatio = 8;
 /// A caller may grow by this many instructions, and this many times its size.
 constexpr unsigned GrowthBase = 8000, GrowthFactor = 8;
 /// How deep calls that inlining has brought in are inlined in turn.

@@ -10,6 +10,11 @@
 
 namespace hone {
 
+/// The only call of an internal function adds no code, but its body is optimized again in the caller. So that
+/// a chain of small callers cannot multiply that work, a callee above the first size needs a caller that is
+/// not much smaller.
+inline constexpr unsigned OnlyCallSize = 500, OnlyCallRatio = 8;
+
 struct InlinerOptions {
   unsigned threshold = 225;
   bool hotLoops = false; ///< Whether calls in nested loops get a higher threshold.

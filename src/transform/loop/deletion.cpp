@@ -57,7 +57,7 @@ void removeUntakenEdge(Function &fn, Edge e) {
 void deleteLoops(LoopRound &round) {
   Function &fn = round.fn;
   const Loops &forest = round.forest;
-  ScalarEvolution &evolution = scalarEvolution(fn, forest, round.tree, round.context);
+  ScalarEvolution &evolution = round.evolution();
   SmallVector<std::pair<Edge, Edge>, 4> bypasses; // From the entry to the exit.
   SmallVector<Edge, 4> untaken;
   for (Loop loop : round.members()) {

@@ -228,7 +228,7 @@ void recognizeIdioms(LoopRound &round) {
   // A GPU has no library to call: its code generator would write the loop again.
   if (round.fn.module().isGpu())
     return;
-  ScalarEvolution &evolution = scalarEvolution(round.fn, round.forest, round.tree, round.context);
+  ScalarEvolution &evolution = round.evolution();
   AliasAnalysis *aliases = nullptr;
   for (Loop loop : round.members())
     if (round.forest.isInnermost(loop))

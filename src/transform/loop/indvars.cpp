@@ -337,7 +337,7 @@ private:
 void simplifyCounters(LoopRound &round) {
   removeLoopChecks(round);
   Function &fn = round.fn;
-  ScalarEvolution &evolution = scalarEvolution(fn, round.forest, round.tree, round.context);
+  ScalarEvolution &evolution = round.evolution();
   for (Loop loop : round.members()) {
     if (!fn.firstPhi(round.forest.header(loop)))
       continue;

@@ -1,5 +1,6 @@
 #include "transform/loop/round.h"
 
+#include "analysis/scalar_evolution.h"
 namespace hone {
 
 namespace {
@@ -43,6 +44,12 @@ bool LoopRound::prepare(Loop loop, ArrayRef<Block> blocks) {
   if (!passPreparesItself)
     preparedTree();
   return closeLoop(fn, context, forest, loop, blocks, closingPhis);
+}
+
+ScalarEvolution &LoopRound::evolution() {
+  if (std::exchange(evolvedAt, fn.version()) == fn.version())
+    return context.scratch<ScalarEvolution>();
+  return scalarEvolution(fn, forest, tree, context);
 }
 
 bool LoopRound::tryToGrow(unsigned instructions) {

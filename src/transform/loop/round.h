@@ -18,6 +18,8 @@
 
 namespace hone {
 
+class ScalarEvolution;
+
 class LoopRound {
 public:
   /// Loops that lie deeper get no round, and are mere blocks of those around them. This bounds how often
@@ -42,6 +44,9 @@ public:
 
   /// Adds a phi to `exit` that is `v` on every edge. It goes after the last round, unless it merges by then.
   Value addClosingPhi(Block exit, Value v) { return closingPhis.emplace_back(addExitPhi(fn, exit, v)); }
+
+  /// Passes that find nothing to do hand on what it has worked out.
+  ScalarEvolution &evolution();
 
   /// Takes from the allowance of instructions that copying loops may add, if so many are left.
   bool tryToGrow(unsigned instructions);
@@ -70,6 +75,7 @@ private:
   /// The function's versions when the loops of this depth were last closed, and all were made simple; or 0.
   uint32_t closedAt = 0, simplifiedAt = 0;
   bool passPreparesItself = false, hasTree = false;
+  uint32_t evolvedAt = 0; ///< The function's version when `evolution` was last reset.
 };
 
 } // namespace hone

@@ -230,7 +230,7 @@ void report(LoopRound &round, const UnrollPlan &plan) {
 } // namespace
 
 void unrollLoops(LoopRound &round, UnrollOptions options) {
-  ScalarEvolution &evolution = scalarEvolution(round.fn, round.forest, round.tree, round.context);
+  ScalarEvolution &evolution = round.evolution();
   // Scalar evolution reads the graph, so all plans are made before the first is carried out.
   SmallVector<UnrollPlan, 2> plans;
   for (Loop loop : round.members()) {

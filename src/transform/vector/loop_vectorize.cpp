@@ -230,7 +230,7 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
     Obstacle obstacle = LoopPlanner::screen(fn, round.forest, loop);
     if (obstacle.empty()) {
       if (!evolution)
-        evolution = &scalarEvolution(fn, round.forest, round.tree, context);
+        evolution = &round.evolution();
       Expander expander(fn, *evolution, round.forest, round.tree);
       LoopPlan plan;
       plan.loop = loop;
