@@ -22,8 +22,7 @@ usage: hone [options] [input.ll | input.bc]      (default: standard input)
 
   -print-passes             list the passes, their parameters and their flags
   -print-pipeline-passes    print the pipeline in full, and stop
-  -print-after=PASS,...     print functions after these passes
-  -print-changed            print functions whenever a pass changes them
+  -print-changed            print each change (or -print-after=PASS,...)
   -pass-remarks=REGEX       say what passes did (also -missed=, -analysis=)
   -pass-remarks-output=FILE write all remarks as YAML
   -stats -time-passes       count what passes did; time them
