@@ -75,10 +75,8 @@ private:
   void proposeIndices(const UseGroup &group) {
     if (group.kind != Kind::Address)
       return;
-    Expr step = group.value.step, zero = evolution.constant(evolution.width(step), 0);
-    uint64_t size = group.members[0].accessSize;
-    if (target.folds({.scale = 1}, size))
-      propose({{}, zero, step});
+    if (Expr step = group.value.step; target.folds({.scale = 1}, group.members[0].accessSize))
+      propose({{}, evolution.constant(evolution.width(step), 0), step});
   }
 
   void proposeEndingAtZero(const UseGroup &group) {
@@ -118,6 +116,11 @@ private:
 
   /// What `by` must be multiplied with to give `step`, or none.
   Expr ratioOf(Expr step, Expr by) {
+    auto [entry, isNew] = ratios.try_emplace({step, by});
+    return isNew ? entry->second = divideExactly(step, by) : entry->second;
+  }
+
+  Expr divideExactly(Expr step, Expr by) {
     if (std::optional<int64_t> unit = evolution.asConstant(by); unit == 1 || unit == -1)
       return evolution.scale(step, *unit);
     auto leadingFactor = [&](Expr e) {
@@ -133,6 +136,8 @@ private:
   }
 
   Formula serve(const UseGroup &group, Progression counter) {
+    if (counter.base && counter.base != group.value.base && !group.gap && !group.lastIteration)
+      return {};
     if (group.isLate)
       counter.start = evolution.add(counter.start, counter.step);
     if (!counter.start)
@@ -189,11 +194,14 @@ private:
 
   Formula asSum(const UseGroup &group, const Progression &counter, Expr ratio) {
     std::optional<int64_t> scale = evolution.asConstant(ratio);
-    Expr whole = evolution.subtract(group.value.start, evolution.multiply(ratio, counter.start));
-    if (!whole || (counter.base && (counter.base != group.value.base || scale != 1)))
+    if (counter.base && (counter.base != group.value.base || scale != 1))
+      return {};
+    Expr whole = scale ? evolution.add(group.value.start, counter.start, -static_cast<uint64_t>(*scale))
+                       : evolution.subtract(group.value.start, evolution.multiply(ratio, counter.start));
+    if (!whole)
       return {};
     Formula formula = {.ratio = ratio, .shift = evolution[whole].constant};
-    formula.rest = evolution.add(whole, -static_cast<uint64_t>(formula.shift));
+    formula.rest = formula.shift == 0 ? whole : evolution.add(whole, -static_cast<uint64_t>(formula.shift));
     bool addsBase = group.value.base && !counter.base, addsRegister = addsBase || needsRegister(formula.rest);
     auto offsetOf = [&](const UseGroup::Member &member) {
       return static_cast<int64_t>(static_cast<uint64_t>(member.offset) + formula.shift);
@@ -320,6 +328,7 @@ private:
   SmallVector<Progression, 16> candidates;
   SmallVector<unsigned, 16> counterCosts;
   SmallVector<Formula, 0> table; ///< A row for each group, and a column for each candidate.
+  llvm::SmallDenseMap<std::pair<Expr, Expr>, Expr, 16> ratios;
   int64_t stepsLeft = MaxSearchSteps;
 };
 

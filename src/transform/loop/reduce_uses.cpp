@@ -52,11 +52,18 @@ public:
       if (found.groups.size() > MaxGroups)
         return {};
     }
+    if (testGroup)
+      countLatchTest(found.groups[*testGroup]);
     return std::move(found);
   }
 
 private:
-  Expr frozen(Expr e) { return e ? evolution.freezeAtoms(e, {}) : e; }
+  Expr frozen(Expr e) {
+    if (!e || evolution.asConstant(e))
+      return e;
+    auto [entry, isNew] = frozenForms.try_emplace(e);
+    return isNew ? entry->second = evolution.freezeAtoms(e, {}) : entry->second;
+  }
 
   /// Notes `v` if it is a progression.
   bool admit(Value v) {
@@ -93,7 +100,8 @@ private:
       return;
     Progression value = entry->second;
     int64_t offset = evolution[value.start].constant;
-    value.start = evolution.add(value.start, -static_cast<uint64_t>(offset));
+    if (offset != 0)
+      value.start = evolution.add(value.start, -static_cast<uint64_t>(offset));
     UseGroup group = {kindOf(use), user == found.latchTest || (b == latch && user.is(Op::Phi)), value};
     if (group.kind == UseGroup::Kind::Equality) {
       Expr difference = evolution.subtract(evolution.of(user[use.index]), evolution.of(user[1 - use.index]));
@@ -102,12 +110,12 @@ private:
         group.kind = UseGroup::Kind::Other;
     }
     if (user == found.latchTest && forest.isInvariant(loop, user[1 - use.index]))
-      countLatchTest(group);
+      testGroup = found.groups.size();
 
-    auto isAlone = [](const UseGroup &g) { return g.gap || g.lastIteration; };
+    // Whatever may be rewritten as a test has a group of its own.
     UseGroup *home = llvm::find_if(found.groups, [&](const UseGroup &other) {
-      return other.value == value && other.kind == group.kind && other.isLate == group.isLate &&
-             !isAlone(other) && !isAlone(group);
+      return other.value == value && other.kind == group.kind && other.isLate == group.isLate && !group.gap &&
+             user != found.latchTest && other.members[0].use.user != found.latchTest;
     });
     if (home == found.groups.end())
       home = &found.groups.emplace_back(group);
@@ -119,6 +127,11 @@ private:
   }
 
   void countLatchTest(UseGroup &group) {
+    // Counting is slow, and an equality needs it only to move to a counter with another step.
+    if (group.gap && llvm::all_of(found.groups, [&](const UseGroup &other) {
+          return other.value.step == group.value.step;
+        }))
+      return;
     Edge exit = fn.outgoing(latch)[1 - fn.outgoingIndex(forest.backEdge(loop))];
     if (Expr count = evolution.tripCount(loop).countOf(exit)) {
       group.lastIteration = frozen(count);
@@ -133,6 +146,8 @@ private:
   Loop loop;
   Block latch;
   llvm::SmallDenseMap<Value, Progression, 16> progressions;
+  llvm::SmallDenseMap<Expr, Expr, 16> frozenForms;
+  std::optional<size_t> testGroup;
   LoopUses found;
 };
 
