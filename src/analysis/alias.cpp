@@ -121,6 +121,7 @@ AliasAnalysis::Kind AliasAnalysis::kindOf(Value object) const {
     return global.kind == Global::Kind::Alias || isOverlaid ? Kind::Outer : Kind::Global;
   }
   case Op::Carried:
+  case Op::Table:
     return Kind::Outer;
   case Op::Argument: {
     ArrayRef<ValueFacts> params = fn->global().attributes.params;
@@ -204,6 +205,11 @@ bool AliasAnalysis::isTooSmall(Object object, const Location &access) const {
   return global.isVariable() && !global.isDeclaration && !global.isInterposable && global.size < access.size;
 }
 
+GlobalId AliasAnalysis::secludedVariable(Value object) const {
+  GlobalId id = fn->is(object, Op::Global) ? fn->operation(object).globalAddress().global : GlobalId();
+  return fn->module().globals[id].isSecluded ? id : GlobalId();
+}
+
 bool AliasAnalysis::areDistinct(Object a, Object b) {
   if (a.kind > b.kind)
     std::swap(a, b);
@@ -211,6 +217,8 @@ bool AliasAnalysis::areDistinct(Object a, Object b) {
     return true;
   if (b.kind == Kind::Global && a.kind == Kind::Global)
     return fn->operation(a.value).globalAddress().global != fn->operation(b.value).globalAddress().global;
+  if (a.kind == Kind::Global)
+    return b.kind != Kind::Unknown && secludedVariable(a.value);
   if (!isLocal(a.kind) || b.kind == Kind::Unknown)
     return false;
   if (b.kind != Kind::Fetched)

@@ -164,6 +164,8 @@ private:
   Objects collectObjects(Value base) const;
   bool isNameless(Value base);
   bool isTooSmall(Object object, const Location &access) const;
+  /// The variable, if `object` is a secluded one; otherwise none.
+  GlobalId secludedVariable(Value object) const;
   bool areDistinct(Object a, Object b);
   bool objectsAreDistinct(const Footprint &a, const Footprint &b);
   bool selectedAreApart(const Footprint &selected, const Footprint &other, Repetition repetition);

@@ -116,6 +116,13 @@ ModRefInfo AliasAnalysis::ambientEffect(Value call, MemoryEffects memory, Object
   if (object.value == call)
     return ModRefInfo::ModRef;
   ModRefInfo effect = memory.getModRef(IRMemLocation::Other);
+  if (GlobalId variable = secludedVariable(object.value)) {
+    const Global &callee =
+        fn->module().globals[fn->callSite(call).hasBundles ? GlobalId() : fn->directCallee(call)];
+    if (!(callee.secludedReads & secludedBit(variable)))
+      effect &= ModRefInfo::Mod;
+    return callee.secludedWrites & secludedBit(variable) ? effect : effect & ModRefInfo::Ref;
+  }
   if (!isLocal(object.kind)) {
     bool mayBeErrno = !location.hasSize() || location.size <= ErrnoSize;
     return mayBeErrno ? effect | memory.getModRef(IRMemLocation::ErrnoMem) : effect;

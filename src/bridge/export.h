@@ -16,6 +16,8 @@ public:
   /// `[bytes x i8]`, or `i8` for one.
   llvm::Type *strideType(uint64_t bytes);
   llvm::Constant *address(GlobalAddress source);
+  /// The private global that holds `contents`.
+  llvm::Constant *table(llvm::Constant *contents, const llvm::Function &user);
   llvm::Function *intrinsic(Op op, llvm::Type *result, ArrayRef<llvm::Value *> arguments);
 
   // export_function.cpp
@@ -28,12 +30,14 @@ public:
 
 private:
   llvm::Type *encodeType(Type source);
+  void finishGlobals();
   void eraseGlobals();
 
   // export_attributes.cpp
   void exportAttributes(const Global &global, llvm::Function &target);
 
   llvm::DenseMap<uint32_t, llvm::Type *> types;
+  llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> tables;
   llvm::DenseMap<std::tuple<unsigned, llvm::Type *, llvm::Type *, llvm::Type *, llvm::Type *>,
                  llvm::Function *>
       intrinsics;

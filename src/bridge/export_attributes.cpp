@@ -12,6 +12,13 @@ namespace {
 llvm::AttributeSet withFacts(llvm::LLVMContext &context, llvm::AttributeSet set, const ValueFacts &facts,
                              ModRefInfo argumentMemory) {
   AttrBuilder builder(context, set);
+  // What was cleared of its facts may now be poison.
+  for (auto [kind, holds] : {std::pair(Attribute::NoUndef, facts.has(Fact::NoUndef)),
+                             {Attribute::Returned, facts.has(Fact::Returned)},
+                             {Attribute::Dereferenceable, facts.dereferenceable != 0},
+                             {Attribute::DereferenceableOrNull, facts.dereferenceableOrNull != 0}})
+    if (!holds)
+      builder.removeAttribute(kind);
   for (auto [kind, fact] : valueAttributeNames())
     if (facts.has(fact) && Attribute::isEnumAttrKind(kind))
       builder.addAttribute(kind);

@@ -139,6 +139,10 @@ private:
     SmallVector<llvm::Constant *, 16> members;
     for (Value member : fn.operands(v))
       members.push_back(cast<llvm::Constant>(value(member)));
+    if (operation.op == Op::Table)
+      return exporter.table(
+          llvm::ConstantArray::get(llvm::ArrayType::get(members[0]->getType(), members.size()), members),
+          target);
     if (auto *record = llvm::dyn_cast<llvm::StructType>(type))
       return llvm::ConstantStruct::get(record, members);
     if (auto *array = llvm::dyn_cast<llvm::ArrayType>(type))

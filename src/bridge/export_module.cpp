@@ -3,6 +3,7 @@
 #include "bridge/vocabulary.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace hone {
 
@@ -19,6 +20,23 @@ void dropDefinition(llvm::GlobalValue &global) {
     return global.dropAllReferences();
   global.setLinkage(llvm::GlobalValue::ExternalLinkage);
   llvm::cast<llvm::GlobalObject>(global).setComdat(nullptr);
+}
+
+void useFastCalls(llvm::Function &function) {
+  function.setCallingConv(llvm::CallingConv::Fast);
+  for (llvm::Use &use : function.uses())
+    if (auto *call = dyn_cast<llvm::CallBase>(use.getUser()); call && call->isCallee(&use))
+      call->setCallingConv(llvm::CallingConv::Fast);
+}
+
+void mergeVariables(llvm::GlobalVariable &duplicate, llvm::GlobalVariable &kept) {
+  const llvm::DataLayout &layout = kept.getDataLayout();
+  kept.setAlignment(std::max(layout.getPreferredAlign(&kept), layout.getPreferredAlign(&duplicate)));
+  SmallVector<llvm::DIGlobalVariableExpression *, 1> descriptions;
+  duplicate.getDebugInfo(descriptions);
+  for (llvm::DIGlobalVariableExpression *description : descriptions)
+    kept.addDebugInfo(description);
+  duplicate.replaceAllUsesWith(&kept);
 }
 
 } // namespace
@@ -42,7 +60,27 @@ void Exporter::exportModule(bool rewriteAll) {
     global.body.reset();
   }
   originals.opaque = {};
+  finishGlobals();
   eraseGlobals();
+}
+
+/// What has to wait until all uses exist.
+void Exporter::finishGlobals() {
+  for (GlobalId id : module.globals.ids()) {
+    Global &global = module.globals[id];
+    if (global.erased)
+      continue;
+    llvm::GlobalValue *value = originals.globals[id];
+    if (global.hasUnnamedAddress)
+      value->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+    if (global.takesFastCalls)
+      useFastCalls(llvm::cast<llvm::Function>(*value));
+    if (global.mergedInto) {
+      mergeVariables(llvm::cast<llvm::GlobalVariable>(*value),
+                     llvm::cast<llvm::GlobalVariable>(*originals.globals[global.mergedInto]));
+      global.erased = true;
+    }
+  }
 }
 
 void Exporter::eraseGlobals() {
@@ -106,6 +144,18 @@ llvm::Constant *Exporter::address(GlobalAddress source) {
   return llvm::ConstantExpr::getGetElementPtr(
       strideType(1), base, offset,
       inside ? GEPNoWrapFlags::inBounds() | GEPNoWrapFlags::noUnsignedWrap() : GEPNoWrapFlags::none());
+}
+
+llvm::Constant *Exporter::table(llvm::Constant *contents, const llvm::Function &user) {
+  llvm::GlobalVariable *&made = tables[contents];
+  if (!made) {
+    made = new llvm::GlobalVariable(originals.module, contents->getType(), /*isConstant=*/true,
+                                    llvm::GlobalValue::PrivateLinkage, contents, "table." + user.getName());
+    made->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+    made->setAlignment(
+        Align(user.getDataLayout().getTypeStoreSize(contents->getType()->getArrayElementType())));
+  }
+  return made;
 }
 
 llvm::Function *Exporter::intrinsic(Op op, llvm::Type *result, ArrayRef<llvm::Value *> arguments) {

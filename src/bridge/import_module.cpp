@@ -28,6 +28,13 @@ Linkage decodeLinkage(const llvm::GlobalValue &source) {
   return source.hasAppendingLinkage() ? Linkage::Appending : Linkage::External;
 }
 
+bool hasOnlyDebugInfo(const llvm::GlobalVariable &source) {
+  Originals::Attachments attachments;
+  source.getAllMetadata(attachments);
+  return llvm::all_of(attachments,
+                      [](auto attachment) { return attachment.first == llvm::LLVMContext::MD_dbg; });
+}
+
 } // namespace
 
 void Importer::importModule(Context &context, BodyLoader loadBody) {
@@ -236,6 +243,8 @@ void Importer::describeVariable(llvm::GlobalVariable &source, Global &global) {
   global.isConstant = source.isConstant();
   global.startsAsInitialized = source.hasDefinitiveInitializer();
   global.hasKnownContents = global.isConstant && global.startsAsInitialized;
+  global.isPlainData = !source.hasSection() && !source.hasPartition() && !source.hasAttributes() &&
+                       !source.hasSanitizerMetadata() && !source.getCodeModel() && hasOnlyDebugInfo(source);
   if (source.hasInitializer())
     addPieces(source.getInitializer(), 0, global);
 }

@@ -117,6 +117,10 @@ public:
   /// A struct, an array or a vector, in its simplest form (a splat, `Zero`, `Undef` or `Poison` if it is
   /// one).
   Value constAggregate(Type type, ArrayRef<Value> elements);
+  /// The address of a constant array of scalars whose size is a power of two, and which are aligned to it.
+  Value constTable(ArrayRef<Value> elements) {
+    return intern(Operation::of(Op::Table, Type::pointer()), elements);
+  }
   Value constCarried(Type type, CarriedId id) { return intern({Op::Carried, 0, {}, type, id.index}); }
   /// The value of any type whose bits are all zero.
   Value zero(Type type);

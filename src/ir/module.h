@@ -193,6 +193,11 @@ struct Global {
   bool hasKnownContents = false;
   bool startsAsInitialized = false; ///< Nothing outside the program's code can give it other contents.
   std::vector<Piece> initializer;
+  /// Has no section, sanitizer setting, attribute or metadata that would set it apart from an equal variable.
+  bool isPlainData = false;
+  /// Its address is only ever loaded from and stored to, so no argument, result or loaded pointer holds it.
+  bool isSecluded = false;
+  GlobalId mergedInto; ///< Set by a pass to have export put that equal variable in its place.
 
   // Functions.
   SignatureId signature;
@@ -201,7 +206,10 @@ struct Global {
   bool isIntrinsic = false;
   bool isKernel = false; ///< An entry point of a GPU.
   bool hasDebugInfo = false;
-  /// Passes may only strengthen these, and set `attributesChanged` when they do.
+  bool takesFastCalls = false; ///< Set by a pass to have export give it, and all its calls, `fastcc`.
+  /// Which secluded variables a call may read and write, as sets of `secludedBit`.
+  uint64_t secludedReads = ~uint64_t{0}, secludedWrites = ~uint64_t{0};
+  /// Passes may strengthen these, or clear all facts of a value. They set `attributesChanged` when they do.
   Attributes attributes;
   bool attributesChanged = false;
   CarriedId personality;
@@ -215,6 +223,9 @@ struct Global {
   GlobalId user;
   std::shared_ptr<const InlineSummary> inlineSummary;
 };
+
+/// Variables share bits, so a set of them may seem larger than it is.
+constexpr uint64_t secludedBit(GlobalId variable) { return uint64_t{1} << variable.index % 64; }
 
 struct Module {
   /// A half-open interval that may wrap.

@@ -98,7 +98,9 @@ std::string toString(const Function &fn, Value v) {
            (offset ? to_string(offset) : "");
   }
   case Op::Aggregate:
-    return "{" + joined(fn.operands(v), [&](Value member) { return toString(fn, member); }) + "}";
+  case Op::Table:
+    return (operation.op == Op::Table ? "&{" : "{") +
+           joined(fn.operands(v), [&](Value member) { return toString(fn, member); }) + "}";
   case Op::Carried:
     return "carried." + to_string(operation.payload);
   default:

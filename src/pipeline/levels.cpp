@@ -19,7 +19,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string early = "nvvm-reflect,lower-expect,sroa,walk,simplifycfg,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
-  std::string module = "inferattrs,ipsccp,globalopt,globaldce,";
+  std::string module = "inferattrs,ipsccp,globalopt<no-functions>,globaldce,";
 
   // Callees are final before their callers start, so the inliner prices and copies optimized code. These
   // passes run again when they make a call direct, since it may then be inlined.
@@ -55,7 +55,8 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
     return simplify + "globalopt,globaldce,function(resume," + costly + ")";
 
   // Inlining leaves functions unused: they go before more time is spent on them.
-  std::string cleanup = "elim-avail-extern,globalopt,globaldce,function(resume," + costly + "),";
+  std::string cleanup =
+      "elim-avail-extern,globaldce,globalopt,deadargelim,globaldce,function(resume," + costly + "),";
 
   // Below -O2 only the loops that ask for it are vectorized, and likewise in functions that are to be small.
   bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;
@@ -66,7 +67,8 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string late =
       "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
       "licm,loop-deletion," + vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy +
-      ";no-keep-loops>," + (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
+      ";no-keep-loops;switch-to-lookup>," + (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") +
+      "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

@@ -19,7 +19,9 @@
 #include "transform/gvn/gvn.h"
 #include "transform/gvn/walk.h"
 #include "transform/ipo/call_constants.h"
+#include "transform/ipo/constant_merge.h"
 #include "transform/ipo/dead_allocations.h"
+#include "transform/ipo/dead_arguments.h"
 #include "transform/ipo/dead_globals.h"
 #include "transform/ipo/dead_scopes.h"
 #include "transform/ipo/function_attrs.h"
@@ -42,6 +44,7 @@
 #include "transform/scalar/lower_expect.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
+#include "transform/scalar/reassociate.h"
 #include "transform/scalar/sroa.h"
 #include "transform/scalar/tail_calls.h"
 #include "transform/vector/loop_vectorize.h"
@@ -98,7 +101,9 @@ ArrayRef<Pass> allPasses() {
            propagateCallConstants)
           .ignoring({"func-spec", "no-func-spec"}),
       pass("globalopt", "Make unwritten variables constant, and drop the writes to unread ones",
-           optimizeGlobals),
+           optimizeGlobals, GlobalOptions{}, {{"functions", &GlobalOptions::functions}}),
+      pass("deadargelim", "Pass and return poison where the value is ignored", removeDeadArguments),
+      pass("constmerge", "Keep one of each set of equal constants", mergeConstantGlobals),
       pass("dead-allocations", "Remove heap memory that is never read", removeDeadAllocations),
       pass("dead-scopes", "Remove the noalias scopes that keep no two accesses apart", removeDeadScopes),
       pass("globaldce", "Delete the globals that nothing can reach", eraseUnreachableGlobals),
@@ -111,6 +116,8 @@ ArrayRef<Pass> allPasses() {
       pass("sroa", "Split stack slots into scalars and promote those", splitStackSlots, SroaOptions{},
            {{"preserve-cfg", &SroaOptions::preserveCfg}})
           .ignoring({"modify-cfg"}),
+      pass("reassociate", "Regroup sums and products, so that constants meet and equal ones look alike",
+           reassociate),
 
       // Control flow.
       pass("simplifycfg", "Remove needless blocks and branches, and turn small ones into selects",
@@ -121,10 +128,11 @@ ArrayRef<Pass> allPasses() {
             {"bonus-inst-threshold", &CfgOptions::bonusInstructions},
             {"switch-range-to-icmp", &CfgOptions::switchRanges},
             {"switch-to-arithmetic", &CfgOptions::switchArithmetic},
+            {"switch-to-lookup", &CfgOptions::switchTables},
             {"hoist-common-insts", &CfgOptions::hoistCommonCode},
             {"sink-common-insts", &CfgOptions::sinkCommonCode}})
-          .ignoring({"forward-switch-cond", "switch-to-lookup", "hoist-loads-stores-with-cond-faulting",
-                     "speculate-unpredictables"}),
+          .ignoring(
+              {"forward-switch-cond", "hoist-loads-stores-with-cond-faulting", "speculate-unpredictables"}),
       pass("jump-threading", "Copy small blocks for the paths that decide their branch", threadJumps,
            ThreadingOptions{}, {{"threshold", &ThreadingOptions::threshold, "jump-threading-threshold"}}),
       pass("dce", "Erase unused instructions", eraseUnusedCode),
@@ -145,6 +153,7 @@ ArrayRef<Pass> allPasses() {
            WalkOptions{}, {}),
       pass("instcombine", "The walk, without changing control flow", walk, WalkOptions{.branches = false}, {})
           .ignoring({"verify-fixpoint", "max-iterations"}),
+      pass("aggressive-instcombine", "The same as instcombine", walk, WalkOptions{.branches = false}, {}),
       pass("instsimplify", "Replace instructions by constants and values that exist", walk,
            WalkOptions{.combine = false, .number = false, .predicates = false, .branches = false}, {}),
       pass("early-cse", "Reuse the equal values, loads and stores that dominate", walk,

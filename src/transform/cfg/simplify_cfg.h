@@ -19,6 +19,7 @@ struct CfgOptions {
   bool switchRanges = false;
   // For late use: these hide facts from other passes.
   bool switchArithmetic = false; ///< Compute what a switch selects by arithmetic, or from a bit mask.
+  bool switchTables = false;     ///< The same, or else load it from a constant table.
   bool hoistCommonCode = false;
   bool sinkCommonCode = false;
 

@@ -97,7 +97,7 @@ std::optional<APInt> startOfRange(SmallVectorImpl<APInt> &constants) {
 bool CfgSimplifier::simplifySwitch(Block b) {
   return bypassDecidedBranch(b) || absorbCompareChain(b) || removeNeedlessCases(b) || branchOnSelect(b) ||
          branchOnRange(b) || (options.hoistCommonCode && hoistCommonCode(b)) ||
-         (options.switchArithmetic && switchToArithmetic(b)) || switchToSelects(b);
+         ((options.switchArithmetic || options.switchTables) && switchToArithmetic(b)) || switchToSelects(b);
 }
 
 bool CfgSimplifier::formSwitchFromCondition(Block b) {

@@ -1,6 +1,6 @@
 #include "transform/ipo/call_constants.h"
 
-#include "transform/ipo/inliner.h"
+#include "transform/ipo/direct_calls.h"
 
 namespace hone {
 
@@ -8,12 +8,6 @@ namespace {
 
 /// How many calls deep a constant is followed, at least.
 constexpr unsigned MaxRounds = 4;
-
-/// A value of some function.
-struct Place {
-  Function *fn = nullptr;
-  Value value;
-};
 
 /// Finds out whether all the values that it is shown are one constant, or undefined.
 class CommonConstant {
@@ -37,8 +31,6 @@ public:
 private:
   Place found;
 };
-
-bool mayEdit(const Function *fn) { return fn && !fn->has(Attr::OptNone) && !fn->has(Attr::Naked); }
 
 /// Whether an access through an argument may become one of a global, as far as these attributes go.
 bool allowsGlobals(const Attributes &attributes) {
@@ -91,27 +83,16 @@ unsigned propagateResult(Function &callee, ArrayRef<Place> calls) {
 } // namespace
 
 void propagateCallConstants(Module &module, Context &context) {
-  countUses(module);
-  std::vector<SmallVector<Place, 1>> calls(module.globals.limit());
-  for (GlobalId id : module.globals.ids()) {
-    Function *fn = module.globals[id].body.get();
-    if (!fn)
-      continue;
-    for (Value v : IdRange<Value>{fn->valueLimit()})
-      if (GlobalId callee = isCall(fn->op(v)) ? fn->directCallee(v) : GlobalId();
-          module.globals[callee].isExact && mayEdit(module.globals[callee].body.get()))
-        calls[callee.index].push_back({fn, v});
-  }
-
+  DirectCalls calls(module);
   for (unsigned round = 0; round < MaxRounds; ++round) {
     unsigned arguments = 0, results = 0;
     for (GlobalId id : module.globals.ids()) {
       const Global &callee = module.globals[id];
-      if (calls[id.index].empty())
+      if (calls[id].empty())
         continue;
-      if (callee.linkage == Linkage::Internal && callee.useCount == calls[id.index].size())
-        arguments += propagateArguments(*callee.body, calls[id.index]);
-      results += propagateResult(*callee.body, calls[id.index]);
+      if (calls.areAllUses(id))
+        arguments += propagateArguments(*callee.body, calls[id]);
+      results += propagateResult(*callee.body, calls[id]);
     }
     context.count("ipsccp.arguments", arguments);
     context.count("ipsccp.results", results);

@@ -17,6 +17,7 @@ namespace {
 
 /// How many values are looked at to show that a result is a fresh allocation.
 constexpr unsigned FreshResultBudget = 32;
+constexpr uint64_t AnyVariable = ~uint64_t{0};
 
 /// Whether no exception gets past the landing pad, not even the search for a handler.
 bool catchesAll(const Function &fn, Block pad) {
@@ -144,13 +145,16 @@ private:
     if (op == Op::Opaque || llvm::isStrongerThanMonotonic(fn.access(inst).atomicOrdering()) ||
         fn.access(inst).failureOrdering > static_cast<unsigned>(llvm::AtomicOrdering::Monotonic)) {
       memory = MemoryEffects::unknown(); // What other threads do becomes visible here.
+      noteSecluded(AnyVariable, ModRefInfo::ModRef);
       return;
     }
     if (fn.access(inst).isVolatile)
       memory |= MemoryEffects::inaccessibleMemOnly();
     for (const PointerUse &use : uses)
-      if (isModOrRefSet(use.access))
+      if (isModOrRefSet(use.access)) {
         memory |= effectsThrough(fn, fn.operand(inst, use.operand), ModRefInfo::ModRef);
+        noteSecluded(secludedBehind(fn, fn.operand(inst, use.operand)), ModRefInfo::ModRef);
+      }
   }
 
   void visitCall(const Function &fn, Value call) {
@@ -170,6 +174,9 @@ private:
     MemoryEffects touched = callMemory(fn, call);
     if (touched.onlyReadsMemory() && effects(fn, call).writes) // Volatile inline asm.
       touched |= MemoryEffects::inaccessibleMemOnly();
+    const Global &summary = module.globals[fn.callSite(call).hasBundles ? GlobalId() : callee];
+    noteSecluded(summary.secludedReads, touched.getModRef(IRMemLocation::Other) & ModRefInfo::Ref);
+    noteSecluded(summary.secludedWrites, touched.getModRef(IRMemLocation::Other) & ModRefInfo::Mod);
     // Other memory includes that of arguments which have escaped.
     memory |= touched.getWithoutLoc(IRMemLocation::ArgMem) |
               MemoryEffects::argMemOnly(touched.getModRef(IRMemLocation::Other));
@@ -180,6 +187,22 @@ private:
     if (fn.is(call, Op::Invoke) && catchesAll(fn, fn.successor(fn.block(call), 1)))
       attrs |= Attr::NoUnwind;
     shared &= attrs;
+  }
+
+  void noteSecluded(uint64_t variables, ModRefInfo access) {
+    secludedReads |= isRefSet(access) ? variables : 0;
+    secludedWrites |= isModSet(access) ? variables : 0;
+  }
+
+  /// The secluded variables that `pointer` may point into.
+  uint64_t secludedBehind(const Function &fn, Value pointer) const {
+    if (!(origins[pointer] & origin::Global))
+      return 0;
+    Operation object = fn.operation(underlyingObject(fn, pointer));
+    if (object.op != Op::Global)
+      return AnyVariable;
+    GlobalId variable = object.globalAddress().global;
+    return module.globals[variable].isSecluded ? secludedBit(variable) : 0;
   }
 
   static MemoryEffects effectsOn(Origins from, ModRefInfo access) {
@@ -210,6 +233,7 @@ private:
           use.operand < std::min(module.globals[member].body->argumentCount(), origin::MaxArguments) &&
           !argumentFacts(fn, inst, use.operand).has(Fact::ByVal);
       (isPassedWithin ? passedWithin : memory) |= effectsThrough(fn, pointer, use.access);
+      noteSecluded(secludedBehind(fn, pointer), use.access);
       for (Origins left = origins[pointer] & origin::AnyArgument; left; left &= left - 1) {
         uint32_t index = firstArgument + std::countr_zero(left);
         if (isPassedWithin) {
@@ -265,6 +289,8 @@ private:
     Attributes &attributes = global.attributes;
     auto before = std::tuple(attributes.flags, attributes.memory, attributes.result);
     attributes.memory &= memory;
+    global.secludedReads = secludedReads;
+    global.secludedWrites = secludedWrites;
     attributes.flags |= shared | member.promises;
     if (attributes.has(Attr::MustProgress) && attributes.memory.onlyReadsMemory() &&
         !attributes.has(Attr::NoReturn))
@@ -301,6 +327,7 @@ private:
   MemoryEffects memory = MemoryEffects::none();
   /// What is touched in addition if the members touch the memory of their arguments.
   MemoryEffects passedWithin = MemoryEffects::none();
+  uint64_t secludedReads = 0, secludedWrites = 0;
   Member *current = nullptr;
   uint32_t firstArgument = 0;
   SmallVector<PointerUse, 4> uses;

@@ -1,12 +1,16 @@
 #include "transform/ipo/global_opt.h"
 
 #include "ir/effects.h"
+#include "transform/ipo/direct_calls.h"
 #include "transform/ipo/pointer_origins.h"
 #include "transform/utils/replace.h"
 
 namespace hone {
 
 namespace {
+
+/// LLVM's number for the convention of C.
+constexpr uint16_t CConvention = 0;
 
 class GlobalOptimizer {
 public:
@@ -18,11 +22,13 @@ public:
       if (Function *fn = module.globals[id].body.get(); fn && namesCandidate(*fn))
         scan(*fn);
     for (GlobalId id : module.globals.ids()) {
-      if (usages[id].isCandidate && !usages[id].isWritten) {
-        module.globals[id].isConstant = module.globals[id].hasKnownContents = true;
-        context.count("globalopt.made-constant");
-      }
+      if (usages[id].isCandidate)
+        describe(module.globals[id], usages[id]);
     }
+    // What was inferred of functions says nothing of the variables that were not secluded then.
+    for (GlobalId id : module.globals.ids())
+      if (Global &global = module.globals[id]; hasSecluded && global.isFunction())
+        global.secludedReads = global.secludedWrites = ~uint64_t{0};
     for (auto [variable, fn, write] : plainWrites)
       if (usages[variable].isCandidate && !usages[variable].isNeeded)
         eraseWrite(*fn, write);
@@ -33,7 +39,19 @@ private:
     bool isCandidate = false; ///< An internal variable whose address has not escaped.
     bool isWritten = false;
     bool isNeeded = false; ///< It is read, or written by something that must stay.
+    bool isCompared = false, isPassed = false;
   };
+
+  void describe(Global &variable, Usage usage) {
+    variable.hasUnnamedAddress |= !usage.isCompared;
+    if (!usage.isWritten) {
+      variable.isConstant = variable.hasKnownContents = true;
+      context.count("globalopt.made-constant");
+    } else if (!usage.isCompared && !usage.isPassed && !variable.isSecluded && !module.isGpu()) {
+      variable.isSecluded = hasSecluded = true;
+      context.count("globalopt.secluded");
+    }
+  }
 
   void findCandidates() {
     usages.reset(module.globals.limit());
@@ -127,6 +145,8 @@ private:
     if (llvm::capturesAnyProvenance(what.captures) || (!isCall(op) && effects(fn, use.user).ordered))
       return noteEscapes(variable);
     Usage &usage = usages[variable];
+    usage.isCompared |= llvm::capturesAnything(what.captures);
+    usage.isPassed |= isCall(op);
     usage.isWritten |= isModSet(what.access);
     if (what.access == ModRefInfo::Mod && isErasable(fn, use.user))
       plainWrites.emplace_back(variable, &fn, use.user);
@@ -154,10 +174,29 @@ private:
   Context &context;
   SideTable<GlobalId, Usage> usages;
   std::vector<std::tuple<GlobalId, Function *, Value>> plainWrites;
+  bool hasSecluded = false;
 };
+
+/// A function that is only ever called needs neither an address of its own nor the platform's convention.
+void relaxFunctions(Module &module, Context &context) {
+  DirectCalls calls(module);
+  for (GlobalId id : module.globals.ids()) {
+    if (!calls.areAllUses(id))
+      continue;
+    Global &function = module.globals[id];
+    function.hasUnnamedAddress = true;
+    if (function.callingConv == CConvention && !module.signatures[function.signature].isVarArg &&
+        !calls.hasTailCalls(id) && !module.isGpu() && !std::exchange(function.takesFastCalls, true))
+      context.count("globalopt.fast-calls");
+  }
+}
 
 } // namespace
 
-void optimizeGlobals(Module &module, Context &context) { GlobalOptimizer(module, context).run(); }
+void optimizeGlobals(Module &module, Context &context, const GlobalOptions &options) {
+  GlobalOptimizer(module, context).run();
+  if (options.functions)
+    relaxFunctions(module, context);
+}
 
 } // namespace hone

@@ -1,8 +1,8 @@
 ; RUN: hone -passes=globalopt -verify-each -S %s | FileCheck %s
 
-; CHECK: @only_read = internal constant
-; CHECK: @printed = internal constant
-; CHECK: @written = internal global
+; CHECK: @only_read = internal unnamed_addr constant
+; CHECK: @printed = internal unnamed_addr constant
+; CHECK: @written = internal unnamed_addr global
 ; CHECK: @exported = global
 ; CHECK: @handed_out = internal global
 ; CHECK: @listed = internal global

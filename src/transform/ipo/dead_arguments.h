@@ -1,0 +1,11 @@
+// Stops computing the arguments that a function ignores, and the results that all its callers ignore. Poison
+// takes their place, for which the code generator emits nothing, so no signature has to change.
+#pragma once
+
+#include "ir/context.h"
+
+namespace hone {
+
+void removeDeadArguments(Module &module, Context &context);
+
+} // namespace hone
