@@ -4,6 +4,7 @@
 #include "ir/address.h"
 #include "ir/effects.h"
 #include "simplify/builder.h"
+#include "transform/scalar/constant_slots.h"
 #include "transform/scalar/stack_moves.h"
 
 namespace hone {
@@ -48,6 +49,8 @@ private:
 
 void CopyOptimizer::optimize(Value copy) {
   for (unsigned round = 0;; ++round) {
+    if (readConstantInPlace(fn, copy))
+      return context.count("memcpyopt.constants-read-in-place");
     Footprint to = aliases.footprint(destinationOf(fn, copy)), from = aliases.footprint(sourceOf(fn, copy));
     if (to.size == 0 || to.address == from.address)
       return erase(copy);
