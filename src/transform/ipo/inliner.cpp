@@ -17,6 +17,8 @@ constexpr int OptSizeThreshold = 50, MinSizeThreshold = 5;
 constexpr int GpuFactor = 11;
 /// Calls that run less or more often than this, for one call of the caller, are cold or hot.
 constexpr float ColdFrequency = 0.02F, HotFrequency = 60;
+/// A few even branches make a call seem cold. It takes a hint, or a profile, to get below this.
+constexpr float UnlikelyFrequency = 0.001F;
 
 /// In instructions. A larger callee is not even priced.
 constexpr unsigned MaxCalleeSize = 4000;
@@ -119,8 +121,8 @@ private:
     return fn.is(fn.terminator(b), Op::Unreachable);
   }
 
-  bool isCold(const Site &site) const {
-    return site.frequency < ColdFrequency || callAttrs(fn, site.call).has(Attr::Cold) ||
+  bool isCold(const Site &site, float frequency = ColdFrequency) const {
+    return site.frequency < frequency || callAttrs(fn, site.call).has(Attr::Cold) ||
            leadsToUnreachable(site.call);
   }
 
@@ -128,7 +130,7 @@ private:
   bool isOnlyCall(const Site &site) const {
     const Global &callee = calleeOf(site.call);
     return callee.linkage == Linkage::Internal && callee.useCount == 1 && callee.user == fn.id() &&
-           site.origin == 0 && !isCold(site) &&
+           site.origin == 0 && !isCold(site, UnlikelyFrequency) &&
            callee.body->instructionCount() <= std::max(OnlyCallSize, OnlyCallRatio * initialSize);
   }
 
