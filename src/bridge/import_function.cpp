@@ -139,6 +139,12 @@ private:
       auto [global, offset] = *address;
       return global ? fn.constGlobal(global, offset) : fn.constAddress(type, offset);
     }
+    // rustc keeps small integers in pointers, and leaves the way back unfolded.
+    if (auto *cast = dyn_cast<llvm::ConstantExpr>(known);
+        cast && cast->getOpcode() == Instruction::PtrToInt && type.isInteger())
+      if (Value pointer = value(cast->getOperand(0));
+          fn.is(pointer, Op::Address) && fn.types().pointerLayout(fn.type(pointer)).integral)
+        return fn.constInt(type, APInt(64, fn.operation(pointer).payload).zextOrTrunc(type.width()));
     if (isa<llvm::ConstantAggregate, llvm::ConstantDataSequential>(known) && !type.isOpaque()) {
       uint64_t count = type.isVector() ? type.lanes() : fn.types().memberCount(type);
       if (type.isVector() || count <= MaxConstantMembers) {

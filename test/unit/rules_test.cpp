@@ -58,6 +58,7 @@ constexpr const char *Shapes[] = {
     // Logic.
     "i1 (bit (icmp x y) (icmp x y))", "i1 (bit (icmp x y) (icmp y x))", "i1 (and|or (icmp x A) (icmp x B))",
     "i1 (and|or (icmp (add x C) A) (icmp x B))", "i1 (and|or (icmp x A) (icmp y A))", "i1 (and|or (eq|ne x 0) (eq|ne y 0))",
+    "i1 (or (ult (add x A) B) (ult (add x C) B))", "i1 (and (ugt (add x A) B) (ugt (add x C) B))",
     "i1 (and|or (eq|ne (and x A) 0) (eq|ne (and x B) C))", "i1 (and (sgt x -1) (icmp x (lshr y A)))",
     "i1 (or (slt x 0) (icmp x (lshr y A)))", "i1 (select (icmp x A) (icmp (add x C) B) 0)", "i1 (select (icmp x A) 1 (icmp x B))",
     "i1 (select (icmp x y) (icmp y x) A)", "i1 (select (icmp x A) (icmp (bin x C) B) A)", "i1 (select ? A ?)", "i1 (select x x y)",

@@ -142,6 +142,8 @@ Value Combiner::add(Term a, Term b) {
     return factored;
   if (Value funnel = funnelShift(a, b))
     return funnel;
+  if (Value word = a.is(Op::Shl) || b.is(Op::Shl) || b.is(Op::ZExt) ? assembleBytes(a, b) : Value())
+    return word;
   return inferNoWrap(a, b);
 }
 

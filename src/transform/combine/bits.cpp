@@ -1,100 +1,7 @@
-// Bitwise operations, shifts, rotations and byte swaps.
+// Bitwise operations, shifts and rotations.
 #include "transform/combine/combiner.h"
 
-#include "llvm/ADT/Sequence.h"
-
 namespace hone {
-
-namespace {
-
-/// Finds out from which byte of one source each byte of a value comes.
-class ByteTracer {
-public:
-  static constexpr int8_t Zero = -1;
-  using Bytes = SmallVector<int8_t, 8>;
-
-  explicit ByteTracer(unsigned resultWidth) : resultWidth(resultWidth) {}
-
-  /// Empty if the value is no such shuffle.
-  Bytes trace(Term v) {
-    if (steps == 0 || v.width() % 8 != 0 || v.width() > 64)
-      return {};
-    --steps;
-    int count = v.width() / 8;
-    if (v.is(Op::Or))
-      return join(v, 0, 0);
-    if ((v.is(Op::FShl) || v.is(Op::FShr)) && v[2].isInt() && v[2].bits().urem(8) == 0) {
-      int amount = v[2].bits().urem(v.width()) / 8, left = v.is(Op::FShl) ? amount : count - amount;
-      return join(v, left, left - count);
-    }
-    if (unsigned amount = v.shiftBy(Op::Shl) + v.shiftBy(Op::LShr); amount && amount % 8 == 0)
-      return moved(v[0], (v.is(Op::Shl) ? 1 : -1) * static_cast<int>(amount / 8), count);
-    if (v.is(Op::ZExt) || (v.is(Op::Trunc) && v[0].width() <= resultWidth))
-      return moved(v[0], 0, count);
-    if (v.isByInt(Op::And))
-      return masked(trace(v[0]), v.rightBits());
-    if (source && source != v)
-      return {};
-    source = v;
-    return llvm::to_vector<8>(llvm::seq<int8_t>(0, count));
-  }
-
-  static bool isStep(Term v) {
-    return v.is(Op::Or) || v.isByInt(Op::And) || v.isByInt(Op::Shl) || v.isByInt(Op::LShr) ||
-           v.is(Op::FShl) || v.is(Op::ZExt);
-  }
-
-  Value source;
-
-private:
-  /// `count` bytes of `v` after a shift to the left by `distance` bytes.
-  Bytes moved(Term v, int distance, int count) {
-    Bytes from = trace(v), to(from.empty() ? 0 : count, Zero);
-    for (int at = 0; at < std::ssize(to); ++at)
-      if (at >= distance && at - distance < std::ssize(from))
-        to[at] = from[at - distance];
-    return to;
-  }
-  Bytes join(Term v, int firstDistance, int secondDistance) {
-    Bytes first = moved(v[0], firstDistance, v.width() / 8);
-    Bytes second = first.empty() ? first : moved(v[1], secondDistance, v.width() / 8);
-    for (size_t at = 0; at < second.size(); ++at) {
-      if (first[at] != Zero && second[at] != Zero)
-        return {};
-      second[at] = std::max(first[at], second[at]);
-    }
-    return second;
-  }
-  static Bytes masked(Bytes bytes, const APInt &mask) {
-    for (size_t at = 0; at < bytes.size(); ++at) {
-      uint64_t part = mask.extractBitsAsZExtValue(8, 8 * at);
-      if (part == 0)
-        bytes[at] = Zero;
-      else if (part != 0xFF)
-        return {};
-    }
-    return bytes;
-  }
-
-  unsigned resultWidth;
-  /// Enough for eight bytes that are each shifted twice, masked and extended.
-  unsigned steps = 64;
-};
-
-} // namespace
-
-/// Bytes of x, put together in reverse → bswap x
-Value Combiner::byteSwap() {
-  // Only the root of a tree is traced.
-  if (type.width() % 16 != 0 || (inst.once() && fn.is(fn.firstUser(inst), Op::Or) && type.width() > 16))
-    return {};
-  ByteTracer tracer(type.width());
-  ByteTracer::Bytes bytes = tracer.trace(inst);
-  for (int at = 0; at < std::ssize(bytes); ++at)
-    if (bytes[at] != std::ssize(bytes) - 1 - at)
-      return {};
-  return bytes.empty() || fn.type(tracer.source) != type ? Value() : builder.unary(Op::BSwap, tracer.source);
-}
 
 /// `inst` is an or, an add or a xor.
 Value Combiner::funnelShift(Term a, Term b) {
@@ -195,7 +102,7 @@ Value Combiner::bitwise(Term a, Term b) {
     return factored;
   if (Value funnel = op == Op::And ? Value() : funnelShift(a, b))
     return funnel;
-  return op == Op::Or && ByteTracer::isStep(a) && ByteTracer::isStep(b) ? byteSwap() : Value();
+  return op == Op::Or ? assembleBytes(a, b) : Value();
 }
 
 Value Combiner::shiftOfShift(Term a, unsigned amount) {

@@ -8,46 +8,57 @@ namespace {
 /// Recomputes the low bits of an expression in a narrower type.
 class Narrower {
 public:
-  Narrower(Builder &builder, Type narrow) : builder(builder), narrow(narrow) {}
+  Narrower(Function &fn, Type narrow) : fn(fn), narrow(narrow) {}
 
   /// Whether that removes an extension, and needs no more casts than it removes.
   bool pays(Term root) {
     if (!isInterior(root))
       return false;
     survey(root);
-    return sawExtension && newCasts <= 1;
+    return sawExtension && newCasts <= 1 && !isBlocked;
   }
 
-  Value build(Term v) {
+  /// What flows into a phi is made where its wide form was, and all else before `before`.
+  Value build(Term v, Value before) {
+    Builder builder(fn, before);
     if (!llvm::is_contained(interior, Value(v)))
       return v.isExtension() ? builder.resize(v[0], narrow, v.op()) : builder.resize(v, narrow);
-    bool isSelect = v.is(Op::Select);
-    Value a = build(v[isSelect]), b = build(v[isSelect + 1]);
-    return isSelect ? builder.select(v[0], a, b) : builder.binary(v.op(), a, b);
+    SmallVector<Value, MaxPhiOperands> parts;
+    for (unsigned index = v.is(Op::Select); index < fn.operandCount(v); ++index)
+      parts.push_back(build(v[index], v.is(Op::Phi) && !v[index].isInt() ? v[index] : before));
+    if (v.is(Op::Phi))
+      return fn.addPhi(fn.block(v), narrow, parts);
+    return v.is(Op::Select) ? builder.select(v[0], parts[0], parts[1])
+                            : builder.binary(v.op(), parts[0], parts[1]);
   }
 
 private:
-  static constexpr unsigned MaxInterior = 8;
+  static constexpr unsigned MaxInterior = 8, MaxPhiOperands = 4;
 
   bool isInterior(Term v) const {
     if (!v.once() || interior.size() == MaxInterior)
       return false;
     if (isBitwise(v.op()) || v.is(Op::Add) || v.is(Op::Sub) || v.is(Op::Mul) || v.is(Op::Select))
       return true;
+    if (v.is(Op::Phi))
+      return fn.operandCount(v) <= MaxPhiOperands;
     unsigned amount = isShift(v.op()) ? v.shiftBy(v.op()) : 0;
     if (amount == 0 || amount >= narrow.width())
       return false;
     if (v.is(Op::Shl))
       return true;
-    ConstantRange shifted = rangeOf(builder.fn, v[0]);
+    ConstantRange shifted = rangeOf(fn, v[0]);
     return (v.is(Op::LShr) ? shifted.getActiveBits() : shifted.getMinSignedBits()) <= narrow.width();
   }
 
   void survey(Term v) {
     if (isInterior(v)) {
       interior.push_back(v);
-      survey(v[v.is(Op::Select)]);
-      survey(v[v.is(Op::Select) + 1]);
+      for (unsigned index = v.is(Op::Select); index < fn.operandCount(v); ++index) {
+        // No cast is put on an edge.
+        isBlocked |= v.is(Op::Phi) && !v[index].isInt() && !v[index].isExtension() && !isInterior(v[index]);
+        survey(v[index]);
+      }
     } else if (v.isExtension()) {
       bool vanishes = v[0].type() == narrow;
       sawExtension |= vanishes || v.once();
@@ -57,11 +68,11 @@ private:
     }
   }
 
-  Builder &builder;
+  Function &fn;
   Type narrow;
   SmallVector<Value, MaxInterior> interior;
   unsigned newCasts = 0;
-  bool sawExtension = false;
+  bool sawExtension = false, isBlocked = false;
 };
 
 } // namespace
@@ -92,7 +103,7 @@ Value Combiner::truncate(Term a) {
     return builder.cast(op, a[0], type, inst.flags() & a.flags());
   if (a.isExtension())
     return builder.resize(a[0], type, a.op());
-  if (!isBinary(a.op()) && !a.is(Op::Select))
+  if (!isBinary(a.op()) && !a.is(Op::Select) && !a.is(Op::Phi))
     return {};
   if (Value simpler = dropUndemanded(a, APInt::getLowBitsSet(a.width(), type.width()), 0))
     return builder.resize(simpler, type);
@@ -100,8 +111,8 @@ Value Combiner::truncate(Term a) {
   if (a.shiftBy(Op::Shl) >= type.width())
     return constant(0);
   // trunc (ext x + ext y) → x + y, and the like
-  Narrower narrower(builder, type);
-  return mayNarrow(a.type(), type) && narrower.pays(a) ? narrower.build(a) : Value();
+  Narrower narrower(fn, type);
+  return mayNarrow(a.type(), type) && narrower.pays(a) ? narrower.build(a, inst) : Value();
 }
 
 Value Combiner::extend(Term a) {

@@ -71,7 +71,11 @@ private:
   Value shift(Term a, Term b);
   Value shiftOfShift(Term a, unsigned amount);
   Value funnelShift(Term a, Term b);
+
+  // bytes.cpp
+  Value assembleBytes(Term a, Term b);
   Value byteSwap();
+  Value wideLoad();
 
   // demanded_bits.cpp
   Value dropUndemanded(Term v, const APInt &demanded, unsigned depth);

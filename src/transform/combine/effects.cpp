@@ -90,6 +90,10 @@ Value Combiner::memIntrinsic(Term to, Term source, Term size) {
     return {};
   Value contents = op == Op::MemSet ? splatByte(builder, source, word) : foldConstantLoad(fn, word, source);
   if (!contents) {
+    // What could be a pointer moves as one: an integer survives that, but provenance not the reverse.
+    if (Type pointer = Type::pointer(); bytes == fn.types().size(pointer) && access.sourceAlign >= bytes &&
+                                        hasPlainBytes(fn.types(), pointer))
+      word = pointer;
     contents = builder.load(word, source, {.tbaa = access.tbaa, .align = access.sourceAlign});
     fn.setScopes(contents, fn.scopesId(inst));
   }

@@ -48,12 +48,15 @@ Value Combiner::joinRangeTests(bool isAnd, Term a, Term b) {
   // x == 3 || x == 4 → x - 3 <u 2
   std::optional<ConstantRange> either = first.exactUnionWith(second);
   if (!either) {
-    // x == 'A' || x == 'a' → x & ~32 == 'A'
-    if (!first.isSingleElement() || !second.isSingleElement())
+    // x == 'A' || x == 'a' → x & ~32 == 'A', and likewise for two ranges
+    APInt bit = first.getLower() ^ second.getLower(), size = first.getUpper() - first.getLower();
+    if (!bit.isPowerOf2() || size != second.getUpper() - second.getLower() || size.ugt(bit) ||
+        (!size.isOne() && !(a.once() && b.once())))
       return {};
-    APInt bit = first.getLower() ^ second.getLower();
-    return bit.isPowerOf2() ? icmp(isAnd ? Ne : Eq, make(Op::And, x, ~bit), first.getLower() & ~bit)
-                            : Value();
+    ConstantRange cleared = first.getLower().intersects(bit) ? second : first;
+    if ((cleared.getUpper() - 1).intersects(bit))
+      return {};
+    return testRange(make(Op::And, x, ~bit), isAnd ? cleared.inverse() : cleared);
   }
   return testRange(x, isAnd ? either->inverse() : *either);
 }

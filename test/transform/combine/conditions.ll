@@ -115,3 +115,16 @@ define i32 @guarded_range(i32 %x) {
   %r = select i1 %zero, i32 0, i32 %count
   ret i32 %r
 }
+
+; CHECK-LABEL: @letter_of_either_case(
+; CHECK-NEXT: [[UPPER:%.+]] = and i8 %c, -33
+; CHECK-NEXT: [[RANK:%.+]] = add i8 [[UPPER]], -65
+; CHECK-NEXT: icmp ult i8 [[RANK]], 26
+define i1 @letter_of_either_case(i8 %c) {
+  %upper = add i8 %c, -65
+  %a = icmp ult i8 %upper, 26
+  %lower = add i8 %c, -97
+  %b = icmp ult i8 %lower, 26
+  %r = select i1 %a, i1 true, i1 %b
+  ret i1 %r
+}

@@ -151,3 +151,10 @@ define {<2 x i8>, <2 x i1>} @overflow_of_lanes(<2 x i1> %c) {
   %r = call {<2 x i8>, <2 x i1>} @llvm.smul.with.overflow(<2 x i8> %x, <2 x i8> splat (i8 5))
   ret {<2 x i8>, <2 x i1>} %r
 }
+
+; CHECK-LABEL: @integer_kept_in_a_pointer(
+; CHECK-NEXT: ret i64 4
+define i64 @integer_kept_in_a_pointer() {
+  %r = lshr i64 ptrtoint (ptr inttoptr (i64 9 to ptr) to i64), 1
+  ret i64 %r
+}

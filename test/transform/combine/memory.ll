@@ -110,3 +110,10 @@ define void @pair(ptr %to, ptr %from) {
   store {i64, i32} %v, ptr %to, align 4
   ret void
 }
+
+; CHECK-LABEL: @copy_keeps_provenance(
+; CHECK-NEXT: load ptr
+define void @copy_keeps_provenance(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %to, ptr align 8 %from, i64 8, i1 false)
+  ret void
+}

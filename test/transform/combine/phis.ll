@@ -119,3 +119,21 @@ join:
   %r = icmp slt i8 %order, 0
   ret i1 %r
 }
+
+; Rust keeps its booleans in bytes.
+; CHECK-LABEL: @boolean_in_a_byte(
+; CHECK-NOT: i8
+; CHECK: phi i1
+; CHECK-NEXT: ret i1
+define i1 @boolean_in_a_byte(i1 %c, i1 %d, i1 %e) {
+entry:
+  br i1 %c, label %more, label %join
+more:
+  %wide = zext i1 %d to i8
+  %chosen = select i1 %e, i8 1, i8 %wide
+  br label %join
+join:
+  %byte = phi i8 [0, %entry], [%chosen, %more]
+  %r = trunc nuw i8 %byte to i1
+  ret i1 %r
+}
