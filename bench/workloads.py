@@ -118,7 +118,7 @@ WORKLOADS = (
         packages=("librust-adler-dev", "librust-miniz-oxide-dev"),
         crates=("adler", "miniz_oxide"),
         drivers=("rust_miniz.rs", "corpus.rs"),
-        args=("2",),
+        args=("3",),
     ),
     Workload(
         "rust-xml",
@@ -126,5 +126,19 @@ WORKLOADS = (
         crates=("xmlparser", "roxmltree"),
         drivers=("rust_xml.rs", "corpus.rs"),
         args=("26",),
+    ),
+    Workload(
+        "rust-json",
+        packages=("librust-json-dev",),
+        crates=("json",),
+        drivers=("rust_json.rs", "corpus.rs"),
+        args=("54",),
+    ),
+    Workload(
+        "rapidjson",
+        packages=("rapidjson-dev",),
+        drivers=("rapidjson_main.cpp", "corpus.h"),
+        flags=("-fdelayed-template-parsing",),  # one unused member of version 1.1.0 is ill-formed
+        args=("70",),
     ),
 )
