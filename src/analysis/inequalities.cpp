@@ -91,12 +91,15 @@ private:
 
   /// Splitting costs much more than eliminating, so it is the second try.
   bool prove(Facts &facts, const Linear &goal, Facts::Set pending = 0, bool maySplit = true) {
-    return search(facts, goal, {pending, pending, 0, false, ++searches}) ||
-           (maySplit && nesting < MaxNesting && search(facts, goal, {pending, pending, 0, true, ++searches}));
+    auto attempt = [&](bool splits) {
+      return search(facts, goal, {pending, pending, 0, splits, ++searches});
+    };
+    return attempt(false) || (maySplit && nesting < MaxNesting && attempt(true));
   }
 
   bool search(Facts &facts, const Linear &loose, Chain chain) {
-    if (!loose || --stepsLeft < 0)
+    --stepsLeft;
+    if (!loose || stepsLeft < 0)
       return false;
     Linear goal = loose.tightened();
     Interval range = variables.range(goal);

@@ -8,6 +8,8 @@ namespace {
 
 /// Costs, with an instruction that runs in each iteration as 10.
 constexpr unsigned Instruction = 10, ConditionalInstruction = 6, InstructionOutside = 1, IndexedAccess = 1;
+/// A loop that can be left early is often a short search, beside which the code around it counts for more.
+constexpr unsigned InstructionOutsideSearch = 4;
 constexpr unsigned FoldedIncrement = 3, Register = 2, RegisterAcrossCalls = 5, Spill = 8;
 /// The registers that the rest of a loop is taken to need.
 constexpr unsigned Temporaries = 5;
@@ -21,7 +23,8 @@ using Kind = UseGroup::Kind;
 class Planner {
 public:
   Planner(const Function &fn, ScalarEvolution &evolution, const Expander &expander, const LoopUses &uses)
-      : evolution(evolution), expander(expander), uses(uses), target(fn.module()) {}
+      : evolution(evolution), expander(expander), uses(uses), target(fn.module()),
+        outsideCost(uses.hasSeveralExits ? InstructionOutsideSearch : InstructionOutside) {}
 
   CounterPlan run() {
     Selection own = 0;
@@ -111,7 +114,7 @@ private:
           return group.kind == Kind::Address && !group.isConditional && group.value.base == counter.base;
         });
     return (isFolded ? FoldedIncrement : Instruction) +
-           (expander.cost(counter.start) + expander.cost(counter.step)) * InstructionOutside;
+           (expander.cost(counter.start) + expander.cost(counter.step)) * outsideCost;
   }
 
   /// What `by` must be multiplied with to give `step`, or none.
@@ -164,7 +167,7 @@ private:
       return {};
     return {.kind = kind,
             .rest = limit,
-            .cost = (isFree ? 0 : Instruction) + setup * InstructionOutside,
+            .cost = (isFree ? 0 : Instruction) + setup * outsideCost,
             .registers = counter.base || needsRegister(limit)};
   }
 
@@ -222,7 +225,7 @@ private:
 
     unsigned instructions = 0;
     formula.cost =
-        (expander.cost(formula.rest) + (addsBase && !evolution.isZero(formula.rest))) * InstructionOutside;
+        (expander.cost(formula.rest) + (addsBase && !evolution.isZero(formula.rest))) * outsideCost;
     if (allFold(index)) {
       formula.cost += index != 0 ? IndexedAccess * std::min<size_t>(group.members.size(), 4) : 0;
     } else {
@@ -237,7 +240,7 @@ private:
         instructions += !folds && offset != 0 && offset != std::exchange(previous, offset);
       }
     }
-    formula.cost += instructions * (group.kind == Kind::Exit ? InstructionOutside
+    formula.cost += instructions * (group.kind == Kind::Exit ? outsideCost
                                     : group.isConditional    ? ConditionalInstruction
                                                              : Instruction);
     if (group.gap || group.lastIteration)
@@ -325,6 +328,7 @@ private:
   const Expander &expander;
   const LoopUses &uses;
   Addressing target;
+  unsigned outsideCost;
   SmallVector<Progression, 16> candidates;
   SmallVector<unsigned, 16> counterCosts;
   SmallVector<Formula, 0> table; ///< A row for each group, and a column for each candidate.

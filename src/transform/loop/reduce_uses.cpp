@@ -52,6 +52,7 @@ public:
       if (found.groups.size() > MaxGroups)
         return {};
     }
+    found.hasSeveralExits = forest.exitEdges(loop).size() > 1;
     if (testGroup)
       countLatchTest(found.groups[*testGroup]);
     return std::move(found);

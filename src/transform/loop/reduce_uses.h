@@ -48,7 +48,7 @@ struct LoopUses {
   SmallVector<Value, 16> arithmetic;                      ///< Computed from those, each after its operands.
   Value latchTest;                                        ///< A compare that only the latch's branch uses.
   unsigned otherPhis = 0;
-  bool hasCalls = false;
+  bool hasCalls = false, hasSeveralExits = false;
 };
 
 /// `evolution` must be focused on the loop, which is innermost.
