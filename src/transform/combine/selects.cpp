@@ -1,5 +1,6 @@
 // Selects that are logic, extensions, minima and other intrinsics. A select hides the poison of the side that
 // it does not pick, and most other instructions do not.
+#include "ir/address.h"
 #include "transform/combine/combiner.h"
 
 namespace hone {
@@ -148,6 +149,13 @@ Value Combiner::selectOfAlike(Term condition, Term a, Term b) {
 }
 
 Value Combiner::select(Term condition, Term a, Term b) {
+  // p == null ? null : p → p, which may access all that null may
+  if (type.isPointer() && condition.is(Op::ICmp) && isEquality(condition.predicate()) &&
+      condition[1].isZero()) {
+    auto [ifNull, otherwise] = condition.predicate() == IntPredicate::Eq ? std::pair(a, b) : std::pair(b, a);
+    if (ifNull.isZero() && otherwise == condition[0] && nullIsInvalid(fn, type))
+      return otherwise;
+  }
   bool isLanewise = condition.type() == type.withScalar(Type::boolean());
   // c ? (d ? x : y) : z → c ? x : z, if c implies d
   for (unsigned side : {1, 2})

@@ -128,3 +128,19 @@ define i1 @letter_of_either_case(i8 %c) {
   %r = select i1 %a, i1 true, i1 %b
   ret i1 %r
 }
+
+; CHECK-LABEL: @null_or_itself(
+; CHECK-NEXT: ret ptr %p
+define ptr @null_or_itself(ptr %p) {
+  %c = icmp eq ptr %p, null
+  %r = select i1 %c, ptr null, ptr %p
+  ret ptr %r
+}
+
+; CHECK-LABEL: @null_is_an_object(
+; CHECK: select
+define ptr @null_is_an_object(ptr %p) null_pointer_is_valid {
+  %c = icmp eq ptr %p, null
+  %r = select i1 %c, ptr null, ptr %p
+  ret ptr %r
+}
