@@ -60,8 +60,10 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
       describeVariable(*variable, global);
     else
       collectReferences(value->getOperand(0), global.references);
-    if (isa<llvm::GlobalAlias>(value) && isa<llvm::GlobalObject>(value->getOperand(0)))
-      global.aliasee = global.references[0];
+    // The loader binds each name that is not local on its own, perhaps to different code.
+    if (auto *alias = dyn_cast<llvm::GlobalAlias>(value); alias && alias->isDSOLocal())
+      if (auto *target = dyn_cast<llvm::GlobalObject>(alias->getAliasee()); target && target->isDSOLocal())
+        global.aliasee = global.references[0];
   }
 
   for (llvm::Function &function : source) {

@@ -24,8 +24,10 @@
 @never_read = internal global [4 x i32] zeroinitializer
 @keeps_alive = internal global ptr null
 
-@certain = alias void (), ptr @target
-@uncertain = weak alias void (), ptr @target
+@certain = dso_local alias void (), ptr @target
+@uncertain = weak dso_local alias void (), ptr @target
+@preemptable_name = alias void (), ptr @target
+@local_name = hidden alias void (), ptr @preemptable
 
 declare void @print(ptr readonly captures(none))
 declare void @keep(ptr readonly)
@@ -56,11 +58,21 @@ define void @writes(i64 %i, ptr %memory) {
   ret void
 }
 
-; CHECK-LABEL: define void @target(
+; CHECK-LABEL: define dso_local void @target(
 ; CHECK-NEXT:    call void @target()
 ; CHECK-NEXT:    call void @uncertain()
-define void @target() {
+define dso_local void @target() {
   call void @certain()
   call void @uncertain()
+  ret void
+}
+
+; In a shared library, the program may replace any exported name, and no hidden one.
+; CHECK-LABEL: define void @preemptable(
+; CHECK-NEXT:    call void @local_name()
+; CHECK-NEXT:    call void @preemptable_name()
+define void @preemptable() {
+  call void @local_name()
+  call void @preemptable_name()
   ret void
 }
