@@ -16,14 +16,27 @@ bool divisionMayTrap(const Function &fn, Value inst) {
   return (fn.is(inst, Op::SDiv) || fn.is(inst, Op::SRem)) && fn.isAllOnes(divisor);
 }
 
+MemoryEffects memoryOf(const Function &fn, Value call, const CallSite &site, const Attributes &callee) {
+  if (site.hasBundles && !isAssumeWithBundles(fn, call))
+    return MemoryEffects::unknown();
+  MemoryEffects memory = site.attributes.memory & callee.memory;
+  auto isByVal = [](const ValueFacts &param) { return param.has(Fact::ByVal); };
+  if (!isRefSet(memory.getModRef(llvm::IRMemLocation::ArgMem)) &&
+      (llvm::any_of(site.attributes.params, isByVal) || llvm::any_of(callee.params, isByVal)))
+    memory |= MemoryEffects::argMemOnly(ModRefInfo::Ref);
+  return memory;
+}
+
 Effects callEffects(const Function &fn, Value call) {
-  Attrs attrs = callAttrs(fn, call);
-  MemoryEffects memory = callMemory(fn, call);
+  const CallSite &site = fn.callSite(call);
+  const Attributes &promised = calleeAttributes(fn, call);
+  Attrs attrs = site.attributes.flags | promised.flags;
+  MemoryEffects memory = memoryOf(fn, call, site, promised);
   Operation callee = fn.operation(fn.calledValue(call));
   bool volatileAsm = callee.op == Op::Carried && fn.module().carried[callee.carried()].hasSideEffects;
   Effects result;
-  result.reads = !memory.onlyWritesMemory();
-  result.writes = !memory.onlyReadsMemory() || volatileAsm;
+  result.reads = memory.toIntValue() & MemoryEffects::readOnly().toIntValue();
+  result.writes = (memory.toIntValue() & MemoryEffects::writeOnly().toIntValue()) || volatileAsm;
   result.ordered = result.writes && !attrs.has(Attr::NoSync);
   result.mayTrap = !attrs.has(Attr::Speculatable);
   result.mayUnwind = !attrs.has(Attr::NoUnwind);
@@ -76,16 +89,7 @@ Attrs callAttrs(const Function &fn, Value call) {
 }
 
 MemoryEffects callMemory(const Function &fn, Value call) {
-  const CallSite &site = fn.callSite(call);
-  if (site.hasBundles && !isAssumeWithBundles(fn, call))
-    return MemoryEffects::unknown();
-  MemoryEffects memory = site.attributes.memory & calleeAttributes(fn, call).memory;
-  if (isRefSet(memory.getModRef(llvm::IRMemLocation::ArgMem)))
-    return memory;
-  for (unsigned index = 0; index < fn.callArguments(call).size(); ++index)
-    if (argumentFacts(fn, call, index).has(Fact::ByVal))
-      return memory | MemoryEffects::argMemOnly(ModRefInfo::Ref);
-  return memory;
+  return memoryOf(fn, call, fn.callSite(call), calleeAttributes(fn, call));
 }
 
 ValueFacts argumentFacts(const Function &fn, Value call, unsigned index) {

@@ -61,15 +61,16 @@ void Function::allocateSlots(Value v, ArrayRef<Value> operands) {
     links.reserve(end);
     return allocateSlots(v, saved);
   }
-  slots.resize_for_overwrite(end);
-  links.resize_for_overwrite(end);
   nodes[v].firstSlot = firstSlot;
   nodes[v].operandCount = operands.size();
-  uint32_t slot = firstSlot;
   for (Value operand : operands) {
-    slots[slot] = operand;
-    links[slot].user = v;
-    linkSlot(slot++);
+    slots.push_back(operand);
+    links.push_back({v});
+    linkSlot(slots.size() - 1);
+  }
+  if (slots.size() != end) {
+    slots.resize(end);
+    links.resize(end);
   }
 }
 

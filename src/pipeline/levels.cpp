@@ -16,7 +16,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
     return "always-inline";
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
-  std::string early = "nvvm-reflect,lower-expect,sroa,walk,simplifycfg,";
+  std::string early = "nvvm-reflect,lower-expect,sroa,instsimplify,simplifycfg,";
 
   // What these learn about globals, and the functions that they delete, make the bottom-up phase cheaper.
   std::string module = "inferattrs,ipsccp,globalopt<no-functions>,globaldce,";
@@ -26,10 +26,9 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string inlining =
       inliner(level) + ",sroa,infer-address-spaces,walk,jump-threading,simplifycfg<switch-range-to-icmp>,";
 
-  // The first LICM makes headers small enough to rotate. It leaves alone what rotation will make certain to
-  // run, which then keeps its metadata.
+  // After rotation a loop's body is certain to run, so what LICM hoists keeps its metadata.
   std::string rotate = level == OptLevel::Oz ? "loop-rotate<no-header-duplication>," : "loop-rotate,";
-  std::string loops = "licm<no-allowspeculation>," + rotate + "licm,";
+  std::string loops = rotate + "licm,";
   loops += level == OptLevel::O3 ? "simple-loop-unswitch<nontrivial>," : "simple-loop-unswitch,";
 
   // An idiom may leave a loop with nothing to do but count, and closed forms let such a loop go. Unrolling
@@ -42,9 +41,10 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
       "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
 
   // The costlier passes run once, on all that was inlined. They wait with functions that should soon be gone.
-  std::string costly =
-      "loop(" + loops +
-      "),tidy-copies,gvn,walk,jump-threading,memcpyopt,dse,dead-allocations,dead-scopes,adce," + tidy + ">";
+  std::string costly = "loop(" + loops +
+                       "),tidy-copies,gvn,walk<no-predicates>,jump-threading,memcpyopt,dse,dead-allocations,"
+                       "dead-scopes,adce," +
+                       tidy + ">";
   std::string bottomUp = "tailcallelim<no-mark-calls>,dead-scopes,postpone," + costly + ",function-attrs,";
 
   std::string simplify =
@@ -66,7 +66,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   // What grows code, or would hide facts from the inliner's callers, comes last.
   std::string late =
       "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
-      "licm,loop-deletion," + vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy +
+      "licm," + vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy +
       ";no-keep-loops;switch-to-lookup>," + (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") +
       "tailcallelim,";
 

@@ -63,7 +63,7 @@ void printFunction(Function &fn, Context &context) {
 void tidyCopies(Function &fn, Context &context) {
   if (!std::exchange(fn.hasUntidyCopies, false))
     return;
-  walk(fn, context, {});
+  walk(fn, context, {.predicates = false});
   splitStackSlots(fn, context, {});
 }
 
@@ -150,7 +150,11 @@ ArrayRef<Pass> allPasses() {
 
       // Redundancy.
       pass("walk", "Simplify, combine, number values, apply predicates and fold branches in one walk", walk,
-           WalkOptions{}, {}),
+           WalkOptions{},
+           {{"combine", &WalkOptions::combine},
+            {"number", &WalkOptions::number},
+            {"predicates", &WalkOptions::predicates},
+            {"branches", &WalkOptions::branches}}),
       pass("instcombine", "The walk, without changing control flow", walk, WalkOptions{.branches = false}, {})
           .ignoring({"verify-fixpoint", "max-iterations"}),
       pass("aggressive-instcombine", "The same as instcombine", walk, WalkOptions{.branches = false}, {}),
