@@ -24,12 +24,6 @@ ask_llvm_config(LLVM_INCLUDE --includedir)
 ask_llvm_config(LLVM_LIB --libdir)
 ask_llvm_config(LLVM_ARCHIVES --link-static --libfiles irreader bitwriter remarks coroutines)
 
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-      ${CCACHE})
-endif()
-
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-rtti)
 add_link_options(--ld-path=${LLVM_BIN}/ld.lld -Wl,--gc-sections)
 
@@ -51,6 +45,13 @@ endfunction()
 hone_library(hone-core support ir target simplify analysis transform pipeline)
 hone_library(hone-bridge bridge api)
 target_link_libraries(hone-bridge PUBLIC hone-core)
+
+# Parsing LLVM's headers would be three quarters of the build.
+set(support_headers <deque> <map> <llvm/ADT/APFloat.h> <llvm/ADT/DenseSet.h> <llvm/ADT/StringExtras.h>
+    <llvm/IR/ConstantRange.h> <llvm/Support/KnownBits.h> <llvm/Support/ModRef.h> <llvm/TargetParser/Triple.h>)
+target_precompile_headers(hone-core PRIVATE ${support_headers})
+target_precompile_headers(hone-bridge PRIVATE ${support_headers} <llvm/IR/DebugInfoMetadata.h>
+                          <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 
 add_subdirectory(tools)
 include(cmake/install.cmake)

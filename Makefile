@@ -2,7 +2,7 @@
 
 HONE = build/release/bin/hone
 LLVM = $(or $(LLVM_BIN),$(shell llvm-config-22 --bindir))
-CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name '*.cpp' -o -name '*.h') \
+CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name '*.cpp' -o -name '*.h' -o -name '*.hpp') \
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
@@ -40,7 +40,7 @@ fuzz: checked
 lint: setup-linters checked
 	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(LLVM)/run-clang-tidy -quiet -j $(shell nproc) -p build/checked -warnings-as-errors='*' \
-	  -clang-tidy-binary $(LLVM)/clang-tidy
+	  -clang-tidy-binary $(LLVM)/clang-tidy '^(?!.*cmake_pch)'
 	$(LLVM)/clang-tidy -quiet examples/*.cpp -- -std=c++17
 	ruff check
 	ruff format --check
