@@ -178,8 +178,8 @@ ConstantRange ScalarEvolution::range(Expr e, Loop loop) {
   auto narrow = [&](Expr subject, llvm::function_ref<ConstantRange()> allowed) {
     if (std::optional<APInt> offset = offsetFrom(subject, 1))
       result = result.intersectWith(allowed().add(*offset));
-    else if ((offset = offsetFrom(subject, -1)))
-      result = result.intersectWith(ConstantRange(*offset).sub(allowed()));
+    else if (std::optional<APInt> mirror = offsetFrom(subject, -1))
+      result = result.intersectWith(ConstantRange(*mirror).sub(allowed()));
   };
   for (const Guard &guard : guards(loop)) {
     if (width(guard.a) != node.width)

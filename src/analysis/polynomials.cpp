@@ -44,12 +44,13 @@ Expr Polynomials::intern(Node node) {
   // The two highest keys are the map's own. A collision moves on to the next key.
   for (hash >>= 2;; ++hash) {
     auto [entry, isNew] = byHash.try_emplace(hash, nodes.size());
-    if (isNew)
+    if (isNew) {
       nodes.push_back(std::move(node));
+      return entry->second;
+    }
     if (const Node &have = nodes[entry->second.index];
-        isNew ||
         std::tie(have.kind, have.width, have.isFrozen, have.value, have.loop, have.constant, have.terms) ==
-            std::tie(node.kind, node.width, node.isFrozen, node.value, node.loop, node.constant, node.terms))
+        std::tie(node.kind, node.width, node.isFrozen, node.value, node.loop, node.constant, node.terms))
       return entry->second;
   }
 }

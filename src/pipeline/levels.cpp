@@ -11,9 +11,29 @@ static std::string inliner(OptLevel level) {
   return level == OptLevel::Oz ? "inline<threshold=5>" : "inline";
 }
 
+/// Loops that ask for it are vectorized in any case.
+static std::string vectorizer(bool takesAllLoops) {
+  return takesAllLoops ? "loop-vectorize" : "loop-vectorize<vectorize-forced-only>";
+}
+
+/// -O1 has what buys the most run time for its cost: registers, inlining, the walk, and hoisted, vectorized
+/// loops.
+static std::string lightPipeline(const LevelOptions &options) {
+  std::string simplify =
+      "function(nvvm-reflect,lower-expect,sroa,simplifycfg),inferattrs,globaldce,"
+      "cgscc(devirt<4>(inline,sroa,infer-address-spaces,walk,simplifycfg),dead-scopes,function-attrs),";
+  if (options.beforeLinking)
+    return simplify + "globaldce";
+  return simplify + "elim-avail-extern,globaldce,function(lower-constant-intrinsics,loop(loop-rotate,licm," +
+         vectorizer(options.vectorizeLoops) +
+         "),adce,simplifycfg<no-keep-loops;switch-to-lookup>,tailcallelim)";
+}
+
 std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   if (level == OptLevel::O0)
     return "always-inline";
+  if (level == OptLevel::O1)
+    return lightPipeline(options);
 
   // Each function is cleaned up on its own first, so that the module passes see values and not stack slots.
   std::string early = "nvvm-reflect,lower-expect,sroa,instsimplify,simplifycfg,";
@@ -41,10 +61,8 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
       "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
 
   // The costlier passes run once, on all that was inlined. They wait with functions that should soon be gone.
-  std::string costly = "loop(" + loops +
-                       "),tidy-copies,gvn,walk<no-predicates>,jump-threading,memcpyopt,dse,dead-allocations,"
-                       "dead-scopes,adce," +
-                       tidy + ">";
+  std::string redundancy = "gvn,walk<no-predicates>,memcpyopt,dse,dead-allocations,dead-scopes,adce,";
+  std::string costly = "loop(" + loops + "),tidy-copies," + redundancy + tidy + ">";
   std::string bottomUp = "tailcallelim<no-mark-calls>,dead-scopes,postpone," + costly + ",function-attrs,";
 
   std::string simplify =
@@ -58,10 +76,9 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string cleanup =
       "elim-avail-extern,globaldce,globalopt,deadargelim,globaldce,function(resume," + costly + "),";
 
-  // Below -O2 only the loops that ask for it are vectorized, and likewise in functions that are to be small.
+  // What is to be small is not vectorized.
   bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;
-  std::string vectorize =
-      vectorizes && options.vectorizeLoops ? "loop-vectorize," : "loop-vectorize<vectorize-forced-only>,";
+  std::string vectorize = vectorizer(vectorizes && options.vectorizeLoops) + ",";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
   std::string late =

@@ -182,9 +182,12 @@ std::optional<std::vector<int64_t>> RandomLoops::run(const Input &input, unsigne
   for (Block b = fn.entry(); maxEdges != 0; --maxEdges) {
     Value inst = fn.first(b);
     for (; inst != fn.terminator(b); inst = fn.next(inst)) {
-      if (fn.is(inst, Op::Store))
+      if (fn.is(inst, Op::Store)) {
         shown.push_back(valueOf(fn.operand(inst, 1)));
-      else if ((values[inst] = evaluate(inst)) == Undefined)
+        continue;
+      }
+      values[inst] = evaluate(inst);
+      if (values[inst] == Undefined)
         return std::nullopt;
     }
     int64_t operand = fn.operandCount(inst) != 0 ? valueOf(fn.operand(inst, 0)) : 1;

@@ -186,6 +186,7 @@ TEST(Evaluator, AcceptsTheReverse) {
 TEST(Compare, RangesAgreeWithTheirMembers) {
   constexpr unsigned Width = 3, Count = 1 << Width;
   std::vector<ConstantRange> ranges;
+  ranges.reserve(Count * Count);
   for (unsigned bounds = 0; bounds < Count * Count; ++bounds)
     ranges.push_back(ConstantRange::getNonEmpty(APInt(Width, bounds / Count), APInt(Width, bounds % Count)));
   for (unsigned code : {1, 2, 3, 4, 5, 6, 10, 11, 12, 13})

@@ -50,7 +50,7 @@ Error optimizeAndReport(Input &input, const Arguments &arguments) {
   if (!options.reportFunctions.empty() && arguments.reportFile.empty())
     return createStringError("'-report-function' needs '-report=FILE.html'");
   std::list<OutputFile> files;
-  for (auto [path, stream] :
+  for (const auto &[path, stream] :
        {std::pair(arguments.reportFile, &options.report), {timeTracePath(arguments), &options.timeTrace}}) {
     if (path.empty())
       continue;

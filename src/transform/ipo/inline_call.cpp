@@ -19,7 +19,7 @@ constexpr uint64_t MaxNaturalAlignment = 64;
 bool handlesExceptions(const Function &fn) { return fn.count(Op::LandingPad) || fn.count(Op::Resume); }
 
 StringRef obstacleInSubtargets(const llvm::Triple &triple, const Subtarget &caller, const Subtarget &callee,
-                               const InlineSummary &summary) {
+                               const InlineSummary &summary, bool isMandatory) {
   auto includes = [](const auto &all, const auto &some) {
     return llvm::all_of(some, [&](const std::string &name) { return llvm::is_contained(all, name); });
   };
@@ -30,6 +30,9 @@ StringRef obstacleInSubtargets(const llvm::Triple &triple, const Subtarget &call
     return "it needs target features that the caller lacks";
   if (summary.passesVectors && (cpusDiffer || caller.features != callee.features))
     return "the caller's target features would change how it passes vectors";
+  // Such a function may have no definition to call, so it takes on the caller's settings.
+  if (isMandatory)
+    return {};
   if (caller.inlineKey != callee.inlineKey)
     return "it is compiled with other settings";
   if (!caller.noBuiltins &&
@@ -484,7 +487,8 @@ StringRef findObstacle(const Function &caller, Value call, const InlineSummary &
   if (inner.subtarget == outer.subtarget)
     return {};
   return obstacleInSubtargets(module.triple, module.subtargets[outer.subtarget],
-                              module.subtargets[inner.subtarget], summary);
+                              module.subtargets[inner.subtarget], summary,
+                              callAttrs(caller, call).has(Attr::AlwaysInline));
 }
 
 void inlineCall(Global &caller, Value call, const InlineSummary &summary,

@@ -80,7 +80,8 @@ private:
         cost = copyCost(fn, b, Convergence::Kept);
         isConvergent = true;
       }
-      if (!cost || forest.isInIrreducibleCycle(b) || (size += *cost) > sizeLimit)
+      size += cost.value_or(0);
+      if (!cost || forest.isInIrreducibleCycle(b) || size > sizeLimit)
         return false;
       for (Value inst : fn.body(b)) {
         ++instructions;

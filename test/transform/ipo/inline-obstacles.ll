@@ -38,9 +38,6 @@ define void @null_is_valid() alwaysinline null_pointer_is_valid {
 define void @needs_avx() alwaysinline "target-features"="+sse2,+avx" {
   ret void
 }
-define void @freestanding() alwaysinline "no-builtins" {
-  ret void
-}
 define void @recursive() alwaysinline {
   call void @recursive()
   ret void
@@ -59,7 +56,6 @@ define void @empty() alwaysinline {
 ; CHECK-NEXT:    call void @strict()
 ; CHECK-NEXT:    call void @null_is_valid()
 ; CHECK-NEXT:    call void @needs_avx()
-; CHECK-NEXT:    call void @freestanding()
 ; CHECK-NEXT:    call void @recursive()
 ; CHECK-NEXT:    call void @empty() [ "unknown"() ]
 ; CHECK-NEXT:    call void @empty() #
@@ -75,7 +71,6 @@ define void @caller(ptr %p) "target-features"="+sse2" {
   call void @strict()
   call void @null_is_valid()
   call void @needs_avx()
-  call void @freestanding()
   call void @recursive()
   call void @empty() [ "unknown"() ]
   call void @empty() noinline
