@@ -1,6 +1,8 @@
 #include "analysis/memory_oracle.h"
 #include "simplify/builder.h"
 
+#include "random_graph.h"
+
 #include <gtest/gtest.h>
 
 #include <map>
@@ -127,13 +129,7 @@ TEST(Alias, AnswersHoldForConcreteAddresses) {
 
 /// Fills a random graph with loads and stores of an array, at constant indices and at changing ones.
 void addRandomAccesses(Function &fn, Context &context, std::mt19937 &random) {
-  unsigned size = 2 + random() % 7;
-  while (fn.blockLimit() <= size)
-    fn.addBlock();
-  auto anyTarget = [&] { return Block(2 + random() % (size - 1)); };
-  for (unsigned index = 1; index <= size; ++index)
-    fn.setBranch(Block(index), fn.constBool(true), anyTarget(), anyTarget());
-  fn.compact();
+  addRandomGraph(fn, 8, random);
   const Dominators &tree = dominators(fn, context);
   SideTable<Block, Value> rows;
   for (Block b : tree.preorder()) {

@@ -1,5 +1,7 @@
 #include "analysis/dominators.h"
 
+#include "random_graph.h"
+
 #include <gtest/gtest.h>
 
 #include <random>
@@ -27,13 +29,7 @@ TEST(Dominators, MatchTheDefinitionOnRandomGraphs) {
   for (int round = 0; round < 300; ++round) {
     Module module;
     Function fn(module, module.globals.add({}));
-    unsigned size = 2 + random() % 14;
-    while (fn.blockLimit() <= size)
-      fn.addBlock();
-    auto anyTarget = [&] { return Block(2 + random() % (size - 1)); };
-    for (unsigned index = 1; index <= size; ++index)
-      fn.setBranch(Block(index), fn.constBool(true), anyTarget(), anyTarget());
-    fn.compact();
+    addRandomGraph(fn, 15, random);
     Context context;
     const Dominators &tree = dominators(fn, context);
     for (Block a : fn.blocks())

@@ -1,5 +1,7 @@
 #include "transform/utils/ssa_repair.h"
 
+#include "random_graph.h"
+
 #include <gtest/gtest.h>
 
 #include <random>
@@ -22,13 +24,7 @@ TEST(SsaRepair, EveryEdgeDeliversTheAnswerOnRandomGraphs) {
   for (int round = 0; round < 1000; ++round) {
     Module module;
     Function fn(module, module.globals.add({}));
-    unsigned size = 2 + random() % 14;
-    while (fn.blockLimit() <= size)
-      fn.addBlock();
-    auto anyTarget = [&] { return Block(2 + random() % (size - 1)); };
-    for (unsigned index = 1; index <= size; ++index)
-      fn.setBranch(Block(index), fn.constBool(true), anyTarget(), anyTarget());
-    fn.compact();
+    addRandomGraph(fn, 15, random);
 
     SsaRepair repair(fn, type);
     std::vector<Block> blocks = fn.blocks();
