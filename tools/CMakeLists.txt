@@ -18,6 +18,5 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAG
   find_package(mimalloc 2 QUIET)
   if(mimalloc_FOUND)
     target_link_libraries(hone PRIVATE mimalloc)
-    target_compile_definitions(hone PRIVATE HONE_MIMALLOC)
   endif()
 endif()
