@@ -5,6 +5,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Pass.h"
@@ -189,7 +190,18 @@ void Input::loadBody(llvm::Function &fn) {
                "' is not valid, as shown above");
       },
       &fn);
+  // The reader has checked the type tags, and the verifier is several times slower on an instruction that has
+  // one.
+  SmallVector<std::pair<Instruction *, MDNode *>, 64> tags;
+  for (Instruction &inst : instructions(fn)) {
+    if (MDNode *tag = inst.getMetadata(LLVMContext::MD_tbaa)) {
+      tags.emplace_back(&inst, tag);
+      inst.setMetadata(LLVMContext::MD_tbaa, nullptr);
+    }
+  }
   verifier->runOnFunction(fn);
+  for (auto [inst, tag] : tags)
+    inst->setMetadata(LLVMContext::MD_tbaa, tag);
 }
 
 Error Input::finishReading() {

@@ -4,8 +4,9 @@
 
 namespace hone {
 
-/// Without loops, a function of at most so many instructions is below the inliner's usual threshold.
-constexpr unsigned SmallFunction = 24;
+/// Without loops, a function of at most so many instructions is usually inlined. If it is not, waiting costs
+/// nothing.
+constexpr unsigned SmallFunction = 80;
 
 void postponeIfInlined(Function &fn, Context &context) {
   const Global &global = fn.global();
