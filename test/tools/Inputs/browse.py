@@ -11,7 +11,13 @@ CLICK = "<script>setTimeout(() => document.querySelector('pre .name').click(), 1
 with tempfile.TemporaryDirectory() as folder:
     page = Path(folder, "page.html")
     page.write_text(Path(sys.argv[1]).read_text() + CLICK)
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]
     flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={folder}/profile"]
     flags += ["--no-sandbox"] if os.geteuid() == 0 else []
     command = ["chromium", *flags, "--virtual-time-budget=1000", "--dump-dom", page.as_uri()]
