@@ -93,6 +93,11 @@ def check_dwarf(binary: Path) -> None:
     expect("llvm-dwarfdump --verify", [llvm("llvm-dwarfdump"), "--verify", "--quiet", binary])
 
 
+def check_made_by_hone(binary: Path) -> None:
+    if not re.search(r"hone \d", output_of([llvm("llvm-readelf"), "-p", ".comment", binary])):
+        raise Failed(f"the plugin did not optimize {binary.name}")
+
+
 def llc(module: Path, target: Path) -> Command:
     return [llvm("llc"), *LLC_FLAGS, module, "-o", target]
 
