@@ -43,6 +43,12 @@ private:
       intrinsics;
 };
 
+// export_profile.cpp
+class Profile;
+void exportEntryCount(Function &fn, llvm::Function &target);
+/// Gives a select its weights, and scales the count or the value profile that a call has.
+void exportCounts(const Function &fn, const Profile &profile, Value inst, llvm::Instruction &made);
+
 /// Makes the locations, variable records and loop ids of one function. (export_debug_info.cpp)
 class DebugExporter {
 public:

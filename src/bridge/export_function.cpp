@@ -1,4 +1,5 @@
 // Builds a function's body in reverse post-order, so that only phis and debug records need a second pass.
+#include "analysis/profile.h"
 #include "bridge/export.h"
 #include "bridge/vocabulary.h"
 
@@ -54,7 +55,8 @@ class BodyExporter {
 public:
   BodyExporter(Exporter &exporter, const Function &fn, llvm::Function &target)
       : exporter(exporter), originals(exporter.originals), context(exporter.context), fn(fn), target(target),
-        debug(fn, originals, target.getSubprogram()), values(fn.valueLimit()), blocks(fn.blockLimit()) {}
+        debug(fn, originals, target.getSubprogram()), profile(fn), values(fn.valueLimit()),
+        blocks(fn.blockLimit()) {}
 
   void run() {
     addBlocks();
@@ -335,6 +337,8 @@ private:
       made->setDebugLoc(isCall(fn.op(inst)) ? debug.callLocation(fn.loc(inst))
                                             : debug.location(fn.loc(inst)));
     addMetadata(inst, *made);
+    if (profile)
+      exportCounts(fn, profile, inst, *made);
   }
 
   void addMetadata(Value inst, Instruction &made) {
@@ -388,7 +392,8 @@ private:
       if (fn.isBackEdge(e) && fn.orderIndex(fn.target(e)) > fn.orderIndex(innermostHeader))
         innermostHeader = fn.target(e);
     }
-    if (weights.size() > 1 && !llvm::is_contained(weights, Function::NoWeight))
+    // An invoke has room for either a value profile or weights.
+    if (weights.size() > 1 && !llvm::is_contained(weights, Function::NoWeight) && !llvm::hasProfMD(*made))
       llvm::setBranchWeights(*made, weights, /*IsExpected=*/false);
     if (fn.loopHints(innermostHeader))
       made->setMetadata(LLVMContext::MD_loop, debug.loopId(innermostHeader, context));
@@ -419,6 +424,7 @@ private:
   const Function &fn;
   llvm::Function &target;
   DebugExporter debug;
+  Profile profile;
   SmallVector<llvm::Value *, 64> values;
   SmallVector<llvm::BasicBlock *, 16> blocks;
   llvm::DenseMap<ScopesId, std::pair<llvm::MDNode *, llvm::MDNode *>> scopeLists;

@@ -50,6 +50,8 @@ void Exporter::exportModule(bool rewriteAll) {
         emptyBody(*function);
     } else if (function) {
       exportAttributes(global, *function);
+      if (global.body)
+        exportEntryCount(*global.body, *function);
       if (global.body && (rewriteAll || global.body->changed())) {
         emptyBody(*function);
         exportBody(*global.body, *function);

@@ -491,9 +491,8 @@ private:
         notIn = node;
       } else if (kind == LLVMContext::MD_loop) {
         latches[current] = node;
-      } else if (kind == LLVMContext::MD_prof && inst.isTerminator()) {
-        importWeights(node);
-      } else if (kind != LLVMContext::MD_DIAssignID) {
+      } else if (kind != LLVMContext::MD_DIAssignID &&
+                 !(kind == LLVMContext::MD_prof && importWeights(node, made))) {
         kept.emplace_back(kind, node);
       }
     }
@@ -502,11 +501,22 @@ private:
       fn.setScopes(made, scopes(in, notIn));
   }
 
-  void importWeights(llvm::MDNode *profile) {
+  /// Returns false for what is carried instead: the counts and values of calls, and the hints on selects.
+  bool importWeights(llvm::MDNode *profile, Value made) {
     SmallVector<uint32_t, 8> weights;
-    if (llvm::extractBranchWeights(profile, weights) && weights.size() == fn.outgoing(current).size())
-      for (auto [e, weight] : llvm::zip(fn.outgoing(current), weights))
-        fn.setWeight(e, std::min(weight, Function::NoWeight - 1));
+    llvm::extractBranchWeights(profile, weights);
+    if (fn.is(made, Op::Select) && fn.global().entryCount && weights.size() == 2) {
+      if (double total = static_cast<double>(weights[0]) + weights[1]; total != 0)
+        fn.setChance(fn.operand(made, 0), static_cast<float>(weights[0] / total));
+      return true;
+    }
+    if (!isTerminator(fn.op(made)))
+      return false;
+    if (weights.size() != fn.outgoing(current).size())
+      return !isCall(fn.op(made));
+    for (auto [e, weight] : llvm::zip(fn.outgoing(current), weights))
+      fn.setWeight(e, std::min(weight, Function::NoWeight - 1));
+    return !weights.empty();
   }
 
   ScopesId scopes(llvm::MDNode *in, llvm::MDNode *notIn) {

@@ -5,6 +5,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/ProfileSummary.h"
 
 namespace hone {
 
@@ -35,6 +36,22 @@ bool hasOnlyDebugInfo(const llvm::GlobalVariable &source) {
                       [](auto attachment) { return attachment.first == llvm::LLVMContext::MD_dbg; });
 }
 
+/// Hot counts make up the first 99% of all that ran, and cold ones the last millionth.
+void importProfileSummary(const llvm::Module &source, Module &module) {
+  constexpr uint32_t HotCutoff = 990000, ColdCutoff = 999999;
+  std::unique_ptr<llvm::ProfileSummary> summary(
+      llvm::ProfileSummary::getFromMD(source.getProfileSummary(/*IsCS=*/false)));
+  if (!summary)
+    return;
+  for (const llvm::ProfileSummaryEntry &entry : summary->getDetailedSummary()) {
+    if (entry.Cutoff >= HotCutoff && !module.hotCount)
+      module.hotCount = entry.MinCount;
+    // A partial profile does not show that anything is cold.
+    if (entry.Cutoff >= ColdCutoff && !module.coldCount && !summary->isPartialProfile())
+      module.coldCount = entry.MinCount;
+  }
+}
+
 } // namespace
 
 void Importer::importModule(Context &context, BodyLoader loadBody) {
@@ -45,6 +62,7 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
     module.reflectedFlushToZero = flag->getLimitedValue();
   originals.implicitExtension = module.names.add("index");
   importLayout();
+  importProfileSummary(source, module);
   size_t count = source.size() + source.global_size() + source.alias_size() + source.ifunc_size();
   module.globals.reserve(count);
   globals.reserve(count);
@@ -72,6 +90,8 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
     if (loadBody)
       loadBody(function);
     GlobalId id = global(&function);
+    if (std::optional<llvm::Function::ProfileCount> entries = function.getEntryCount())
+      module.globals[id].entryCount = entries->getCount();
     StringRef obstacle = importBody(function, id);
     context.count(obstacle.empty() ? "import.functions" : "import.functions-left-out");
     if (obstacle.empty()) {

@@ -47,6 +47,8 @@ private:
         {.operation = node.operation, .loc = node.loc, .notes = node.notes, .scopes = node.scopes});
     if (NameId name = old.name(v))
       fresh.setName(copy, name);
+    if (std::optional<float> chance = old.chance(v))
+      fresh.setChance(copy, *chance);
     return valueMap[v] = copy;
   }
 

@@ -222,6 +222,8 @@ void Function::replaceAllUses(Value from, Value to) {
   }
   edits += isUsed(from);
   nodes[from].firstUse = nodes[from].useCount = 0;
+  if (std::optional<float> known = chance(from); known && !chance(to))
+    setChance(to, *known);
   if (hasRecords()) {
     heirs[to] = {};
     heirs[from] = {to};
@@ -259,6 +261,11 @@ GlobalId Function::directCallee(Value call) const {
   const CallSite &site = owner->callSites[operation(call).callSite()];
   bool matches = global.signature == site.signature && global.callingConv == site.callingConv;
   return matches ? callee.globalAddress().global : GlobalId();
+}
+
+void Function::setChance(Value condition, float chance) {
+  if (!isConstant(condition))
+    chances[condition] = chance;
 }
 
 void Function::setName(Value v, NameId name) {

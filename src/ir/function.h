@@ -320,6 +320,10 @@ public:
   Scope addScope(ScopeDomain domain) { return scopeDomains.add(domain); }
   ScopeDomain domain(Scope scope) const { return scopeDomains[scope]; }
 
+  /// How likely the profile finds a condition to be true. One that replaces it inherits that.
+  std::optional<float> chance(Value condition) const { return chances.get(condition); }
+  void setChance(Value condition, float chance);
+
   NameId name(Value v) const { return valueNames.get(v); }
   NameId name(Block b) const { return blockPool[b].name; }
   void setName(Value v, NameId name);
@@ -457,6 +461,7 @@ private:
   Pool<Scope, ScopeDomain> scopeDomains;
   uint32_t domainCount = 0;
   SideTable<Value, NameId> valueNames;
+  SideTable<Value, std::optional<float>> chances;
 
   Pool<InlineSite, DebugLoc> inlineSites;
   Pool<RecordId, DebugRecord> records;

@@ -206,7 +206,8 @@ struct Global {
   bool isIntrinsic = false;
   bool isKernel = false; ///< An entry point of a GPU.
   bool hasDebugInfo = false;
-  bool takesFastCalls = false; ///< Set by a pass to have export give it, and all its calls, `fastcc`.
+  bool takesFastCalls = false;    ///< Set by a pass to have export give it, and all its calls, `fastcc`.
+  bool dropsUnusedValues = false; ///< Likewise, to remove the parameters and the result that nothing uses.
   /// Which secluded variables a call may read and write, as sets of `secludedBit`.
   uint64_t secludedReads = ~uint64_t{0}, secludedWrites = ~uint64_t{0};
   /// Passes may strengthen these, or clear all facts of a value. They set `attributesChanged` when they do.
@@ -222,6 +223,9 @@ struct Global {
   uint32_t useCount = 0;
   GlobalId user;
   std::shared_ptr<const InlineSummary> inlineSummary;
+  /// How often a recorded run called it, and how many of those calls are gone: see analysis/profile.h.
+  std::optional<uint64_t> entryCount;
+  mutable uint64_t lostEntries = 0;
 };
 
 /// Variables share bits, so a set of them may seem larger than it is.
@@ -235,6 +239,8 @@ struct Module {
 
   llvm::Triple triple;
   int64_t reflectedFlushToZero = 0; ///< The module flag "nvvm-reflect-ftz".
+  /// From the profile's summary: the least count that is hot, and the greatest that is cold.
+  std::optional<double> hotCount, coldCount;
   TypeTable types;
   Pool<GlobalId, Global> globals;
   Pool<SignatureId, Signature> signatures;
@@ -249,6 +255,8 @@ struct Module {
   Pool<NameId, StringRef> names;
 
   bool isGpu() const { return triple.isNVPTX() || triple.isAMDGPU() || triple.isSPIROrSPIRV(); }
+  bool isHot(double count) const { return hotCount && count > 0 && count + 0.5 >= *hotCount; }
+  bool isCold(double count) const { return coldCount && count < *coldCount + 0.5 && !isHot(count); }
   /// Appends every global that `id` names, some perhaps twice.
   void collectReferences(GlobalId id, SmallVectorImpl<GlobalId> &into) const;
 };

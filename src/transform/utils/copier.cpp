@@ -89,6 +89,8 @@ void Copier::copyAttachments(Value original, Value copy) {
   to.setNotes(copy, from.notesId(original));
   to.setScopes(copy, translateScopes(original));
   to.setName(copy, from.name(original));
+  if (std::optional<float> chance = from.chance(original))
+    to.setChance(copy, *chance);
 }
 
 void Copier::copyRecords(Value original, Value before) {

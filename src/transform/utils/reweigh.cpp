@@ -1,0 +1,83 @@
+#include "transform/utils/reweigh.h"
+
+#include "transform/utils/edges.h"
+
+namespace hone {
+
+namespace {
+
+/// The sum of the weights that stand for flows.
+constexpr double WholeWeight = 1U << 31;
+
+/// What `v` is the complement of, or none.
+Value negatedBy(const Function &fn, Value v) {
+  return fn.is(v, Op::Xor) && fn.isAllOnes(fn.operand(v, 1)) ? fn.operand(v, 0) : Value();
+}
+
+/// For an edge of a branch. A branch that nothing reaches keeps its weights.
+void setFlows(Function &fn, Edge e, double taken, double notTaken) {
+  taken = std::max(taken, 0.0);
+  if (double total = taken + std::max(notTaken, 0.0); total != 0)
+    setBranchProbability(fn, fn.source(e), fn.outgoingIndex(e) == 0 ? taken / total : 1 - taken / total);
+}
+
+} // namespace
+
+void divertFlow(Function &fn, Profile &profile, Edge in, Edge out) {
+  if (!profile)
+    return;
+  Block b = fn.target(in);
+  double before = profile.frequency(b), moved = profile.frequency(in);
+  profile.setFrequency(b, std::max(before - moved, 0.0));
+  auto total = static_cast<double>(totalWeight(fn, b));
+  if (!out || total == 0 || moved == 0 || moved >= before)
+    return;
+  double lost = std::min<double>(total * moved / before, fn.weight(out));
+  SmallVector<uint64_t, 4> weights;
+  for (Edge e : fn.outgoing(b))
+    weights.push_back((fn.weight(e) - (e == out ? lost : 0)) / total * WholeWeight);
+  if (lost < total)
+    setWeights(fn, b, weights);
+}
+
+void takeOverFlow(Function &fn, const Profile &profile, Edge early, double entries, Edge late, double share) {
+  if (!profile)
+    return;
+  double runs = profile.frequency(fn.source(late)), leaving = profile.frequency(late);
+  double moved = std::min(leaving * share, entries);
+  setFlows(fn, early, moved, entries - moved);
+  setFlows(fn, late, leaving - moved, runs - leaving);
+}
+
+void splitFirstTest(Function &fn, const Profile &profile, Edge exit, Edge first, Edge later,
+                    bool alwaysEnters) {
+  double runs = profile.frequency(fn.source(exit)), entries = profile.frequency(fn.source(first));
+  if (runs == 0 || entries == 0)
+    return;
+  double failed = profile.frequency(exit), passed = runs - failed;
+  // The profile does not say how often the loop is skipped. The longer it runs, the rarer that is.
+  double skipped = alwaysEnters ? 0 : entries * failed / runs * entries / std::max(passed, entries);
+  setFlows(fn, first, skipped, entries - skipped);
+  setFlows(fn, later, failed - skipped, passed - (entries - skipped));
+}
+
+void weighLoop(Function &fn, Edge backEdge, double iterations) { setFlows(fn, backEdge, iterations - 1, 1); }
+
+std::optional<double> chanceOf(const Function &fn, Value condition) {
+  if (std::optional<float> chance = fn.chance(condition))
+    return chance;
+  std::optional<float> opposite = fn.chance(negatedBy(fn, condition));
+  return opposite ? std::optional(1.0 - *opposite) : std::nullopt;
+}
+
+void keepChance(Function &fn, Block b) {
+  if (hasProfile(fn) && hasWeights(fn, b))
+    fn.setChance(fn.operand(fn.terminator(b), 0), static_cast<float>(edgeProbability(fn, fn.outgoing(b)[0])));
+}
+
+void weighByChance(Function &fn, Block b, Value condition) {
+  if (std::optional<double> chance = chanceOf(fn, condition))
+    setBranchProbability(fn, b, *chance);
+}
+
+} // namespace hone
