@@ -32,6 +32,8 @@ config.substitutions += [
     ("%build", config.build_dir),
 ]
 
+config.available_features.update(filter(shutil.which, ["clang-14", "clang-19"]))
+
 # The plugin needs a rustc whose LLVM has its own major version.
 if shutil.which("rustc"):
     about = subprocess.run(["rustc", "-vV"], capture_output=True, text=True, check=False).stdout

@@ -46,6 +46,8 @@ struct OptimizeOptions {
   std::vector<std::string> reportFunctions; ///< The functions whose changes the page shows.
   /// Called by one thread at a time.
   std::function<void(const Progress &)> onProgress;
+  /// The shell command that an internal error gives to reproduce it. If empty, `hone` with these options.
+  std::string command;
 };
 
 } // namespace hone

@@ -4,6 +4,7 @@
 #include "api/reports.h"
 #include "bridge/bridge.h"
 #include "pipeline/scheduler.h"
+#include "support/crash_note.h"
 #include "support/unknown_name.h"
 
 #include "llvm/IR/DebugLoc.h"
@@ -61,9 +62,27 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
   return llvm::Error::success();
 }
 
+/// The `hone` command that does the same to a saved copy of the module.
+std::string equivalentCommand(const OptimizeOptions &options) {
+  std::string command = "hone " + quoteForShell("-passes=" + options.pipeline);
+  for (const PassFlag &flag : options.flags)
+    command += " -" + flag.name + "=" + std::to_string(flag.value);
+  if (options.verifyEach)
+    command += " -verify-each";
+  if (options.forceRoundTrip)
+    command += " -force-round-trip";
+  if (options.bisectLimit)
+    command += " -opt-bisect-limit=" + std::to_string(*options.bisectLimit);
+  return command + " -disable-output UNOPTIMIZED.bc";
+}
+
 } // namespace
 
-llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options, BodyLoader loadBody) {
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &given, BodyLoader loadBody) {
+  OptimizeOptions options = given;
+  if (options.command.empty())
+    options.command = equivalentCommand(options);
+  CommandNote note(options.command);
   llvm::Expected<Step> pipeline = parsePipeline(options);
   if (!pipeline)
     return pipeline.takeError();

@@ -4,6 +4,7 @@
 #include "pipeline/dead_functions.h"
 #include "pipeline/task_graph.h"
 #include "pipeline/worker.h"
+#include "support/crash_note.h"
 
 #include "llvm/Support/Threading.h"
 
@@ -47,7 +48,10 @@ public:
       worker.report.takeCounts(worker.context);
       report.add(worker.report, thread);
     }
-    return hasFailed() ? llvm::createStringError(shared.monitor->failure()) : llvm::Error::success();
+    if (!hasFailed())
+      return llvm::Error::success();
+    return llvm::createStringError(shared.monitor->failure() + "\n" + CommandNote::Lead +
+                                   shared.options.command);
   }
 
 private:
@@ -99,6 +103,9 @@ private:
     std::move(tasks).run(threads, [&](uint32_t task, unsigned thread) {
       if (hasFailed())
         return;
+      std::optional<CommandNote> note;
+      if (thread != 0) // The caller's thread has one.
+        note.emplace(shared.options.command);
       Worker &worker = workers[thread];
       work(task, worker);
       Context &context = worker.context;

@@ -1,31 +1,11 @@
 #include "pipeline/worker.h"
 
+#include "support/crash_note.h"
 #include "support/hash.h"
 #include "transform/loop/round.h"
 
-#include "llvm/Support/PrettyStackTrace.h"
-
 namespace hone {
 namespace {
-
-/// Names the pass and the function if the process crashes.
-class CrashNote : public llvm::PrettyStackTraceEntry {
-public:
-  CrashNote(const Pass &pass, const Module &module, ArrayRef<GlobalId> unit)
-      : pass(pass), module(module), unit(unit) {}
-
-  void print(llvm::raw_ostream &out) const override {
-    out << "Running pass '" << pass.name << "'";
-    if (!unit.empty())
-      out << " on function '" << module.globals[unit[0]].name << "'";
-    out << '\n';
-  }
-
-private:
-  const Pass &pass;
-  const Module &module;
-  ArrayRef<GlobalId> unit;
-};
 
 /// Changes when passes learn something about `fn` or the globals that it names. It only steers skipping, so
 /// it need not cover every fact.
@@ -66,8 +46,9 @@ bool isWorthCompacting(const Function &fn) {
 } // namespace
 
 template <typename Run> void Worker::runPass(const Step &step, ArrayRef<GlobalId> unit, Run run) {
+  CrashNote note(step.pass->name,
+                 unit.empty() ? std::nullopt : std::optional(shared.module.globals[unit[0]].name));
   auto timed = [&] {
-    CrashNote note(*step.pass, shared.module, unit);
     isTimed() ? report.time(step.pass->name, run, unit.empty() ? GlobalId() : unit[0]) : run();
   };
   shared.monitor ? shared.monitor->around(step, unit, context, timed) : timed();
@@ -89,6 +70,7 @@ template <typename Run> void Worker::unlessIdle(const Step &step, Function &fn, 
 }
 
 void Worker::compact(Function &fn) {
+  CrashNote note("(compact)", fn.global().name);
   IdlePasses &idle = shared.idlePasses[fn.id().index];
   bool isCurrent = idle.version == fn.version();
   isTimed() ? report.time("(compact)", [&] { fn.compact(); }, fn.id()) : fn.compact();
@@ -160,6 +142,7 @@ bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
 
 /// The loop adaptor, for a function that has cycles.
 void Worker::runOnLoops(const Step &adaptor, Function &fn) {
+  CrashNote note("loop", fn.global().name);
   for (LoopRound round(fn, context); round.advance();)
     for (const Step &step : adaptor.steps)
       runPass(step, fn.id(), [&] { round.run(step.action.onLoops, step.pass->preparesLoopsItself); });

@@ -8,6 +8,14 @@
 ; TOO-LARGE: error: cannot write 'out.ll': File too large
 ; RUN: grep -x old out.ll && ls -A | count 1
 
+; A full disk.
+; RUN: not hone %s -o /dev/full 2> ../errors
+; RUN: not hone -S %s 2>> ../errors > /dev/full
+; RUN: not hone -help 2>> ../errors > /dev/full
+; RUN: not hone %s -o out.ll -O2 -report=/dev/full 2>> ../errors
+; RUN: grep -x 'hone: error: cannot write .*: No space left on device' ../errors | count 4
+; RUN: grep -x old out.ll && ls -A | count 1
+
 ; Links and permissions stay.
 ; RUN: chmod 640 out.ll && ln -s out.ll link.ll && ln -s new.ll dangling.ll
 ; RUN: hone -S %s -o link.ll && test -L link.ll && cmp out.ll ../expected

@@ -1,8 +1,10 @@
 #include "input.h"
+#include "nesting.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,12 +12,10 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Pass.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -23,6 +23,40 @@ namespace hone {
 namespace {
 
 using ModuleOrError = Expected<std::unique_ptr<Module>>;
+
+constexpr uint64_t MaxInputGiB = 4, MaxInputBytes = MaxInputGiB << 30;
+/// Reading may take this much memory, and this much more for each byte of the input.
+constexpr uint64_t ReadingBytes = uint64_t{2} << 30, ReadingBytesPerByte = 256;
+constexpr unsigned MaxTypeDepth = 10'000;
+/// A longer line is not shown with its syntax error.
+constexpr size_t MaxShownColumns = 500;
+
+/// A pipe or a device may never end, so its size is checked while it is read.
+Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
+  namespace fs = sys::fs;
+  auto tooLarge = [] {
+    return createStringError("it is larger than the limit of " + Twine(MaxInputGiB) + " GiB");
+  };
+  if (uint64_t size = 0; path != "-" && fs::is_regular_file(path) && !fs::file_size(path, size)) {
+    if (size > MaxInputBytes)
+      return tooLarge();
+    return errorOrToExpected(MemoryBuffer::getFile(path));
+  }
+  Expected<fs::file_t> stream = path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!stream)
+    return stream.takeError();
+  SmallString<0> contents;
+  for (std::array<char, fs::DefaultReadChunkSize> chunk;;) {
+    Expected<size_t> count = fs::readNativeFile(*stream, chunk);
+    if (!count)
+      return count.takeError();
+    if (*count == 0)
+      return MemoryBuffer::getMemBufferCopy(contents, path == "-" ? "<stdin>" : path);
+    if (contents.size() + *count > MaxInputBytes)
+      return tooLarge();
+    contents.append(StringRef(chunk.data(), *count));
+  }
+}
 
 /// Both readers verify a module that has debug information, and abort if it is broken. `check` does that job.
 void keepReadersFromVerifying() {
@@ -49,55 +83,78 @@ const char *adviceFor(MemoryBufferRef file) {
            "--emit=llvm-bc'";
   if (file.getBuffer().starts_with("\xFF\xFE") || file.getBuffer().starts_with("\xFE\xFF"))
     return "this is UTF-16 text; save it as UTF-8";
-  if (identify_magic(file.getBuffer()) != file_magic::unknown)
+  // Zeros pass for the header of a COFF file.
+  if (identify_magic(file.getBuffer()) != file_magic::unknown && !file.getBuffer().ltrim('\0').empty())
     return "this is an object file or another binary, not LLVM IR; compile with -emit-llvm";
+  if (file.getBuffer().contains('\0'))
+    return "this is neither bitcode nor text; it may be damaged or compressed";
   return nullptr;
 }
 
 Error unreadable(StringRef name, Error cause) {
-  return createStringError(name + ": cannot read the bitcode: " + toString(std::move(cause)));
+  return createStringError(
+      name + ": cannot read the bitcode: it is cut short or damaged: " + toString(std::move(cause)));
 }
 
-[[noreturn]] void giveUp(const Twine &message) {
-  WithColor::error(errs(), "hone") << message << '\n';
-  sys::RunInterruptHandlers(); // Removes the unfinished output.
-  sys::Process::Exit(EXIT_FAILURE, /*NoCleanup=*/true);
+/// `version` starts with the version of the LLVM that wrote the file, if that is known.
+Error refuseIfNewer(StringRef name, StringRef version) {
+  unsigned major = 0;
+  if (version.consumeInteger(10, major) || major <= LLVM_VERSION_MAJOR)
+    return Error::success();
+  return createStringError(name + ": this is IR of LLVM " + Twine(major) + ", and hone reads that of LLVM " +
+                           Twine(LLVM_VERSION_MAJOR) + " and older");
+}
+
+Error syntaxError(MemoryBufferRef file, const SMDiagnostic &problem) {
+  StringRef name = file.getBufferIdentifier();
+  if (const char *advice = adviceFor(file))
+    return createStringError(name + ": " + advice);
+  std::string message;
+  raw_string_ostream out(message);
+  problem.print(nullptr, out, /*ShowColors=*/false, /*ShowKindLabel=*/false);
+  bool showsLine = problem.getLineContents().size() <= MaxShownColumns;
+  return joinErrors(
+      refuseIfNewer(name, file.getBuffer().rsplit("clang version ").second),
+      createStringError(showsLine ? StringRef(message).rtrim() : StringRef(message).split('\n').first));
 }
 
 /// Whether the pipeline rewrites nearly every function anyway, and the bitcode needs no upgrade.
-bool paysToReadLazily(MemoryBufferRef file, const Arguments &arguments) {
+bool paysToReadLazily(StringRef version, const Arguments &arguments) {
   StringRef pipeline = arguments.options.pipeline;
   if (!pipeline.starts_with("default<") || pipeline.starts_with("default<O0>"))
     return false;
-  std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(file));
-  return producer && StringRef(*producer).starts_with("LLVM22.1");
+  return version.starts_with("22.1");
 }
 
 ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContext &context) {
   StringRef name = file.getBufferIdentifier(), contents = file.getBuffer();
   auto layout = [&](StringRef triple, StringRef given) { return inferLayout(arguments, triple, given); };
   if (identify_magic(contents) == file_magic::bitcode) {
+    std::string producer = expectedToOptional(getBitcodeProducerString(file)).value_or("");
+    StringRef version = StringRef(producer).split("LLVM").second;
+    // The reader skips some records that it does not know, so newer bitcode might be misread in silence.
+    if (Error error = refuseIfNewer(name, version))
+      return error;
     ModuleOrError module = getLazyBitcodeModule(file, context, false, false, ParserCallbacks(layout));
     if (!module)
       return unreadable(name, module.takeError());
     // Debug information can only be checked, and stripped, as a whole.
-    if (!paysToReadLazily(file, arguments) || (*module)->getNamedMetadata("llvm.dbg.cu"))
+    if (!paysToReadLazily(version, arguments) || (*module)->getNamedMetadata("llvm.dbg.cu"))
       if (Error error = (*module)->materializeAll())
         return unreadable(name, std::move(error));
     return module;
   }
 
   contents.consume_front("\xEF\xBB\xBF"); // A byte order mark.
+  if (hasChainOfTypes(contents, MaxTypeDepth))
+    return createStringError(name + ": types are nested too deeply; the limit is " + Twine(MaxTypeDepth));
   auto module = std::make_unique<Module>(name, context);
   SMDiagnostic problem;
-  if (!parseAssemblyInto({contents, name}, module.get(), nullptr, problem, nullptr, layout))
-    return module;
-  if (const char *advice = adviceFor(file))
-    return createStringError(name + ": " + advice);
-  std::string message;
-  raw_string_ostream out(message);
-  problem.print(nullptr, out, /*ShowColors=*/false, /*ShowKindLabel=*/false);
-  return createStringError(StringRef(message).rtrim());
+  // To the parser, a file of zeros is white space.
+  if (contents.starts_with('\0') ||
+      parseAssemblyInto({contents, name}, module.get(), nullptr, problem, nullptr, layout))
+    return syntaxError(file, problem);
+  return module;
 }
 
 /// A quick test for debug information, which saves most modules a walk over every instruction.
@@ -154,11 +211,11 @@ Error Input::read(const Arguments &arguments, LLVMContext &context) {
   if (!arguments.triple.empty() &&
       Triple(Triple::normalize(arguments.triple)).getArch() == Triple::UnknownArch)
     return createStringError("unknown architecture in '-mtriple=" + arguments.triple + "'");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> opened = MemoryBuffer::getFileOrSTDIN(arguments.input);
-  if (!opened)
-    return createStringError("cannot read '" + arguments.input + "': " + opened.getError().message());
-  file = std::move(*opened);
+  if (Error error = readFile(arguments.input).moveInto(file))
+    return createStringError("cannot read '" + arguments.input + "': " + toString(std::move(error)));
 
+  BlameInput blame(file->getBufferIdentifier());
+  memoryCap.emplace(ReadingBytes + ReadingBytesPerByte * file->getBufferSize());
   keepReadersFromVerifying();
   ModuleOrError parsed = parse(*file, arguments, context);
   if (!parsed)
@@ -169,27 +226,28 @@ Error Input::read(const Arguments &arguments, LLVMContext &context) {
     verifier.reset(createVerifierPass());
     verifier->doInitialization(*contents);
   }
-  return check(*contents, arguments);
+  auto last = find_if(reverse(*contents), std::mem_fn(&llvm::Function::isMaterializable));
+  lastBody = last == contents->rend() ? nullptr : &*last;
+  Error error = check(*contents, arguments);
+  if (!lastBody)
+    memoryCap.reset();
+  return error;
 }
 
 bool Input::isLazy() const { return !contents->isMaterialized(); }
 
 void Input::loadBody(llvm::Function &fn) {
+  BlameInput blame(file->getBufferIdentifier());
   if (Error error = fn.materialize())
     giveUp(toString(unreadable(contents->getModuleIdentifier(), std::move(error))));
+  if (&fn == lastBody)
+    memoryCap.reset();
   if (fn.getSubprogram()) // It belongs to no compile unit.
     stripDebugInfo(fn);
   if (!verifier)
     return;
-  // Unlike `verifyFunction`, the pass remembers the metadata that it has checked. It prints what is wrong,
-  // and tells its caller only by a fatal error.
-  ScopedFatalErrorHandler handler(
-      [](void *broken, const char *, bool) {
-        const auto &fn = *static_cast<llvm::Function *>(broken);
-        giveUp(fn.getParent()->getModuleIdentifier() + ": function '" + fn.getName() +
-               "' is not valid, as shown above");
-      },
-      &fn);
+  // Unlike `verifyFunction`, the pass remembers the metadata that it has checked.
+  BlameInput blameFunction(file->getBufferIdentifier(), fn.getName());
   // The reader has checked the type tags, and the verifier is several times slower on an instruction that has
   // one.
   SmallVector<std::pair<Instruction *, MDNode *>, 64> tags;
@@ -205,6 +263,7 @@ void Input::loadBody(llvm::Function &fn) {
 }
 
 Error Input::finishReading() {
+  BlameInput blame(file->getBufferIdentifier());
   if (Error error = contents->materializeAll())
     return unreadable(contents->getModuleIdentifier(), std::move(error));
   return Error::success();

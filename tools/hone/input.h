@@ -5,6 +5,7 @@
 #pragma once
 
 #include "arguments.h"
+#include "faults.h"
 
 #include <memory>
 
@@ -34,6 +35,8 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> file;
   llvm::Module *contents = nullptr;
   std::unique_ptr<llvm::FunctionPass> verifier;
+  std::optional<MemoryCap> memoryCap; ///< Until the last body is loaded.
+  const llvm::Function *lastBody = nullptr;
 };
 
 } // namespace hone

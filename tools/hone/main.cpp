@@ -4,18 +4,18 @@
 #include "progress.h"
 #include "remarks.h"
 
+#include "support/crash_note.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
-#include <csignal>
 #include <list>
 
 using namespace llvm;
@@ -31,10 +31,11 @@ constexpr bool HasAssertions = false;
 constexpr bool HasAssertions = true;
 #endif
 
-Error verifyOutput(const Module &module) {
+Error verifyOutput(const Module &module, StringRef command) {
   std::string problems;
   if (raw_string_ostream out(problems); verifyModule(module, &out))
-    return createStringError("internal error: the output is not valid: " + StringRef(problems).rtrim());
+    return createStringError("internal error: the output is not valid: " + StringRef(problems).rtrim() +
+                             "\n" + CommandNote::Lead + command);
   return Error::success();
 }
 
@@ -97,7 +98,7 @@ Error optimizeFile(const Arguments &arguments) {
   if (Error error = input.finishReading())
     return error;
   if (arguments.options.verifyEach || (HasAssertions && !arguments.disableVerify))
-    if (Error error = verifyOutput(module))
+    if (Error error = verifyOutput(module, arguments.options.command))
       return error;
   if (arguments.disableOutput)
     return Error::success();
@@ -120,17 +121,20 @@ Error printPluginPath(const char *command) {
   return Error::success();
 }
 
-Error run(const char *command, ArrayRef<const char *> words) {
-  Expected<Arguments> arguments = parseArguments(words);
+Error run(ArrayRef<const char *> words) {
+  std::string command = join(map_to_vector(words, quoteForShell), " ");
+  handleFaults(command);
+  Expected<Arguments> arguments = parseArguments(words.drop_front());
   if (!arguments)
     return arguments.takeError();
+  arguments->options.command = command;
   // A mistyped pipeline is reported before any input is waited for.
   Expected<std::string> pipeline = expandPipeline(arguments->options);
   if (!pipeline)
     return pipeline.takeError();
 
   if (arguments->printPluginPath)
-    return printPluginPath(command);
+    return printPluginPath(words[0]);
   if (arguments->printHelp)
     outs() << Help;
   else if (arguments->printVersion)
@@ -142,20 +146,19 @@ Error run(const char *command, ArrayRef<const char *> words) {
   else
     return optimizeFile(*arguments);
   outs().flush();
-  return errorCodeToError(outs().error());
+  std::error_code cause = outs().error();
+  outs().clear_error();
+  return cause ? createStringError("cannot write to standard output: " + cause.message()) : Error::success();
 }
 
 } // namespace
 } // namespace hone
 
 int main(int argc, const char **argv) {
-  InitLLVM crashHandlers(argc, argv);
-  setBugReportMsg("hone has crashed. Please report this, with the input and the lines below.\n");
-  // A write beyond the limit on file sizes then fails like any other, and does not look like a crash.
-  std::signal(SIGXFSZ, SIG_IGN);
-  Error error = hone::run(argv[0], {argv + 1, argv + argc});
+  Error error = hone::run({argv, argv + argc});
   int status = error ? EXIT_FAILURE : EXIT_SUCCESS;
   if (error)
     WithColor::error(errs(), "hone") << toString(std::move(error)) << '\n';
+  remove_fatal_error_handler(); // If standard error could not be written, that is no internal error.
   return status;
 }
