@@ -54,6 +54,7 @@ target_precompile_headers(hone-bridge PRIVATE ${support_headers} <llvm/IR/DebugI
                           <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 
 add_subdirectory(tools)
+add_subdirectory(bench)
 include(cmake/install.cmake)
 
 if(HONE_TESTS)
