@@ -8,7 +8,6 @@
 #include "support/unknown_name.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace hone {
 namespace {
@@ -19,6 +18,7 @@ using llvm::Expected;
 
 /// Bounds the recursion of the parser, and of all that walks its result.
 constexpr unsigned MaxNesting = 32;
+constexpr unsigned UsualListLength = 16;
 
 constexpr StringRef OptLevelNames[] = {"O0", "O1", "O2", "O3", "Os", "Oz"};
 constexpr StringRef AdaptorNames[] = {"module", "cgscc", "function", "loop", "loop-mssa", "devirt"};
@@ -35,6 +35,18 @@ Error unknownPass(StringRef name) {
   return unknownName("pass", name, known);
 }
 
+Error unknownParameter(const Pass &pass, StringRef name) {
+  std::vector<std::string> known(pass.ignoredParameters.begin(), pass.ignoredParameters.end());
+  for (const Parameter &parameter : pass.parameters) {
+    known.push_back(parameter.name.str());
+    if (!parameter.isNumber)
+      known.push_back("no-" + parameter.name.str());
+  }
+  return unknownName(pass.name + " parameter", name, known);
+}
+
+bool endsName(char c) { return llvm::isSpace(c) || c == ',' || c == '(' || c == ')' || c == '<' || c == '>'; }
+
 void setArgument(Step &step, size_t index, unsigned value) {
   ArrayRef<Parameter> parameters = step.pass->parameters;
   step.arguments[index] = parameters[index].isNumber ? value : value != 0;
@@ -50,11 +62,7 @@ Error parseArgument(Step &step, StringRef text) {
   positive.consume_front("no-");
   if (llvm::is_contained(pass.ignoredParameters, positive))
     return Error::success();
-  std::vector<std::string> known(pass.ignoredParameters.begin(), pass.ignoredParameters.end());
   for (auto [index, parameter] : llvm::enumerate(pass.parameters)) {
-    known.push_back(parameter.name.str());
-    if (!parameter.isNumber)
-      known.push_back("no-" + parameter.name.str());
     if (parameter.name != (parameter.isNumber ? name : positive))
       continue;
     unsigned value = name == positive;
@@ -64,11 +72,11 @@ Error parseArgument(Step &step, StringRef text) {
     setArgument(step, index, value);
     return Error::success();
   }
-  return unknownName(pass.name + " parameter", name, known);
+  return unknownParameter(pass, name);
 }
 
 /// Adds `step` to `list`, within the adaptors that it needs there.
-Error append(Step &list, Step step) {
+Error append(Step &list, Step &&step) {
   if (step.level < list.level)
     return createStringError("'" + (step.pass ? step.pass->name : levelName(step.level)) + "' works on a " +
                              levelName(step.level) + ", so it cannot run inside " + levelName(list.level) +
@@ -90,6 +98,7 @@ Error append(Step &list, Step step) {
 }
 
 Error appendAll(Step &list, std::vector<Step> steps) {
+  list.steps.reserve(steps.size());
   for (Step &step : steps)
     if (Error error = append(list, std::move(step)))
       return error;
@@ -118,8 +127,10 @@ public:
   }
 
 private:
+  void skipSpace() { rest = rest.drop_while(llvm::isSpace); }
+
   bool accept(char c) {
-    rest = rest.ltrim();
+    skipSpace();
     return rest.consume_front(StringRef(&c, 1));
   }
 
@@ -131,8 +142,9 @@ private:
   Error parseList(std::vector<Step> &steps, unsigned depth) {
     if (depth > MaxNesting)
       return createStringError("the pipeline is nested more than " + llvm::Twine(MaxNesting) + " deep");
+    steps.reserve(UsualListLength);
     do {
-      rest = rest.ltrim();
+      skipSpace();
       if (rest.empty() || rest.front() == ')')
         break;
       if (Error error = parseElement(steps, depth))
@@ -142,14 +154,13 @@ private:
   }
 
   Error parseElement(std::vector<Step> &steps, unsigned depth) {
-    StringRef name =
-        rest.take_until([](char c) { return llvm::isSpace(c) || StringRef(",()<>").contains(c); });
+    StringRef name = rest.take_front(llvm::find_if(rest, endsName) - rest.begin());
     if (name.empty())
       return expected("the name of a pass");
     rest = rest.drop_front(name.size());
     StringRef parameters;
     if (accept('<')) {
-      parameters = rest.take_until([](char c) { return c == '>'; });
+      parameters = rest.take_front(rest.find('>'));
       rest = rest.drop_front(parameters.size());
       if (!accept('>'))
         return expected("'>'");
@@ -231,6 +242,7 @@ private:
           pass = &other, parameters = "";
 
     Step step = {.level = pass->level, .pass = pass};
+    step.arguments.reserve(pass->parameters.size());
     for (const Parameter &parameter : pass->parameters)
       step.arguments.push_back(parameter.defaultValue);
     for (const PassFlag &flag : flags)
@@ -250,11 +262,20 @@ private:
   bool isLevel; ///< Whether the text is that of an -O level.
 };
 
-void assignIdentities(Step &step, llvm::StringMap<unsigned> &identities) {
-  if (step.pass || step.level == Level::Loop)
-    step.identity = identities.try_emplace(step.text(), identities.size()).first->second;
+bool doTheSame(const Step &a, const Step &b) {
+  return a.pass == b.pass && a.arguments == b.arguments && std::ranges::equal(a.steps, b.steps, doTheSame);
+}
+
+/// `firsts` holds the first step of each identity.
+void assignIdentities(Step &step, SmallVectorImpl<const Step *> &firsts) {
+  if (step.pass || step.level == Level::Loop) {
+    auto isSame = [&](const Step *first) { return doTheSame(*first, step); };
+    step.identity = llvm::find_if(firsts, isSame) - firsts.begin();
+    if (step.identity == firsts.size() && firsts.size() < Step::MaxIdentities)
+      firsts.push_back(&step);
+  }
   for (Step &inner : step.steps)
-    assignIdentities(inner, identities);
+    assignIdentities(inner, firsts);
 }
 
 } // namespace
@@ -267,8 +288,8 @@ Expected<Step> parsePipeline(const OptimizeOptions &options) {
     if (!findPass(name))
       return unknownPass(name);
   Expected<Step> root = Parser(options.pipeline, options.flags, false).parse();
-  if (llvm::StringMap<unsigned> identities; root)
-    assignIdentities(*root, identities);
+  if (SmallVector<const Step *, Step::MaxIdentities> firsts; root)
+    assignIdentities(*root, firsts);
   return root;
 }
 

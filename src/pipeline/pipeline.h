@@ -13,11 +13,12 @@ struct Step {
   Level level = Level::Module;
 
   const Pass *pass = nullptr;
-  SmallVector<unsigned, 4> arguments; ///< A value for each of the pass's parameters.
+  std::vector<unsigned> arguments; ///< A value for each of the pass's parameters.
   Action action;
   /// Counts up from 0. Steps share it if they are the same pass with the same arguments, or equal loop
-  /// adaptors.
+  /// adaptors. `MaxIdentities` stands for none.
   unsigned identity = 0;
+  static constexpr unsigned MaxIdentities = 64;
 
   /// Passes of this level, adaptors of the next (a module may hold `function` too), and in cgscc `devirt`.
   std::vector<Step> steps;
