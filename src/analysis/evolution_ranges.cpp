@@ -19,6 +19,19 @@ APInt bitsOf(int64_t value, unsigned width) {
   return APInt(width, value, /*isSigned=*/true, /*implicitTrunc=*/true);
 }
 
+/// `ConstantRange::multiply` computes in twice the width, on the heap. Most products are seen to fit without.
+ConstantRange scaled(const ConstantRange &values, int64_t factor) {
+  unsigned bits = values.getBitWidth();
+  if (factor == 1 || values.isEmptySet() || values.isFullSet())
+    return values;
+  int64_t low = 0, high = 0;
+  if (llvm::MulOverflow(values.getSignedMin().getSExtValue(), factor, low) ||
+      llvm::MulOverflow(values.getSignedMax().getSExtValue(), factor, high) || !llvm::isIntN(bits, low) ||
+      !llvm::isIntN(bits, high))
+    return values.multiply(bitsOf(factor, bits));
+  return ConstantRange::getNonEmpty(bitsOf(std::min(low, high), bits), bitsOf(std::max(low, high), bits) + 1);
+}
+
 } // namespace
 
 ArrayRef<ScalarEvolution::Guard> ScalarEvolution::guards(Loop loop) {
@@ -61,7 +74,7 @@ ConstantRange ScalarEvolution::rangeFromParts(Expr e, Loop loop) {
   case Kind::Sum: {
     ConstantRange sum(bitsOf(node.constant, bits));
     for (unsigned index = 0; index < node.terms.size() && !sum.isFullSet(); ++index)
-      sum = sum.add(operand(index).multiply(bitsOf(node.terms[index].factor, bits)));
+      sum = sum.add(scaled(operand(index), node.terms[index].factor));
     return sum;
   }
   case Kind::Product: {
@@ -163,11 +176,12 @@ ConstantRange ScalarEvolution::range(Expr e, Loop loop) {
   if (node.kind == Kind::Sum && node.terms.size() > 1)
     result = result.intersectWith(rangeFromExtremes(e, loop));
   // What is `sign * other` plus a constant has a range that follows from that of `other`.
+  Term ourself = {e};
+  ArrayRef<Term> a = node.kind == Kind::Sum ? node.terms : ArrayRef(ourself);
   auto offsetFrom = [&](Expr other, int64_t sign) -> std::optional<APInt> {
     const Node &theirs = (*this)[other];
-    Term ourself = {e}, theirself = {other};
-    ArrayRef<Term> a = node.kind == Kind::Sum ? ArrayRef(node.terms) : ArrayRef(ourself);
-    ArrayRef<Term> b = theirs.kind == Kind::Sum ? ArrayRef(theirs.terms) : ArrayRef(theirself);
+    Term theirself = {other};
+    ArrayRef<Term> b = theirs.kind == Kind::Sum ? theirs.terms : ArrayRef(theirself);
     auto match = [&](Term x, Term y) {
       return x.operand == y.operand && uint64_t(x.factor) == uint64_t(y.factor) * sign;
     };
@@ -176,6 +190,8 @@ ConstantRange ScalarEvolution::range(Expr e, Loop loop) {
     return bitsOf(node.constant - uint64_t(theirs.constant) * sign, node.width);
   };
   auto narrow = [&](Expr subject, llvm::function_ref<ConstantRange()> allowed) {
+    if ((*this)[subject].latest != node.latest)
+      return;
     if (std::optional<APInt> offset = offsetFrom(subject, 1))
       result = result.intersectWith(allowed().add(*offset));
     else if (std::optional<APInt> mirror = offsetFrom(subject, -1))
@@ -187,9 +203,11 @@ ConstantRange ScalarEvolution::range(Expr e, Loop loop) {
     IntPredicate p = guard.predicate;
     narrow(guard.a, [&] { return satisfyingRange(p, rangeFromParts(guard.b, Loop())); });
     narrow(guard.b, [&] { return satisfyingRange(swapped(p), rangeFromParts(guard.a, Loop())); });
-    if (node.terms.size() > 1 && !holdsFor(p, Equal))
-      if (Expr gap = subtract(guard.a, guard.b))
-        narrow(gap, [&] { return ConstantRange(APInt::getZero(node.width)).inverse(); });
+    if (node.terms.size() > 1 && !holdsFor(p, Equal) && !asConstant(guard.b)) {
+      if (!guard.gap)
+        guard.gap = subtract(guard.a, guard.b);
+      narrow(guard.gap, [&] { return ConstantRange(APInt::getZero(node.width)).inverse(); });
+    }
   }
   // Guards that contradict each other stand before code that never runs.
   if (result.isEmptySet())

@@ -11,6 +11,7 @@ namespace {
 
 /// The most nodes of an expression as a tree. It bounds the time and the depth of every recursion over one.
 constexpr unsigned MaxSize = 48;
+constexpr unsigned FirstBucketCount = 256;
 
 int64_t wrap(uint64_t value, unsigned width) { return llvm::SignExtend64(value, width); }
 uint64_t asUnsigned(int64_t value, unsigned width) { return value & llvm::maskTrailingOnes<uint64_t>(width); }
@@ -18,46 +19,65 @@ uint64_t asUnsigned(int64_t value, unsigned width) { return value & llvm::maskTr
 } // namespace
 
 void Polynomials::reset(const Function &function, const Loops &loops) {
+  static constexpr Node None;
   fn = &function;
   forest = &loops;
-  nodes.resize(1);
-  byHash.clear();
+  arena.Reset();
+  nodes.assign(1, &None);
+  buckets.assign(FirstBucketCount, {});
+}
+
+void Polynomials::growBuckets() {
+  SmallVector<Bucket, 0> old(buckets);
+  buckets.assign(4 * old.size(), {});
+  for (Bucket bucket : old) {
+    size_t at = bucket.hash & (buckets.size() - 1);
+    while (bucket.expr && buckets[at].expr)
+      at = (at + 1) & (buckets.size() - 1);
+    if (bucket.expr)
+      buckets[at] = bucket;
+  }
 }
 
 Expr Polynomials::intern(Node node) {
-  uint64_t hash =
-      mixHash(static_cast<unsigned>(node.kind) << 8 | node.width, uint64_t{node.value.index} << 32);
-  hash = mixHash(mixHash(hash, node.loop.index), node.constant + node.isFrozen);
+  uint64_t hash = mixHash(static_cast<unsigned>(node.kind) << 8 | node.width,
+                          uint64_t{node.value.index + node.loop.index} << 32);
+  hash = mixHash(hash, node.constant + node.isFrozen);
+  for (auto [operand, factor] : node.terms)
+    hash = mixHash(hash, static_cast<uint64_t>(factor) << 32 | operand.index);
+  size_t mask = buckets.size() - 1, at = hash & mask;
+  for (; Expr known = buckets[at].expr; at = (at + 1) & mask) {
+    if (const Node &have = (*this)[known];
+        buckets[at].hash == static_cast<uint32_t>(hash) &&
+        std::tie(have.kind, have.width, have.isFrozen, have.value, have.loop, have.constant, have.terms) ==
+            std::tie(node.kind, node.width, node.isFrozen, node.value, node.loop, node.constant, node.terms))
+      return known;
+  }
+
   unsigned size = 1;
-  for (auto [operand, factor] : node.terms) {
-    if (!operand)
-      return {};
-    const Node &part = nodes[operand.index];
-    hash = mixHash(mixHash(hash, operand.index), factor);
+  for (const Term &term : node.terms) {
+    const Node &part = (*this)[term.operand];
     size += part.size;
+    if (!term.operand || size > MaxSize)
+      return {};
     if (forest->position(part.latest) > forest->position(node.latest))
       node.latest = part.latest;
   }
-  if (size > MaxSize)
-    return {};
   node.size = size;
-  // The two highest keys are the map's own. A collision moves on to the next key.
-  for (hash >>= 2;; ++hash) {
-    auto [entry, isNew] = byHash.try_emplace(hash, nodes.size());
-    if (isNew) {
-      nodes.push_back(std::move(node));
-      return entry->second;
-    }
-    if (const Node &have = nodes[entry->second.index];
-        std::tie(have.kind, have.width, have.isFrozen, have.value, have.loop, have.constant, have.terms) ==
-        std::tie(node.kind, node.width, node.isFrozen, node.value, node.loop, node.constant, node.terms))
-      return entry->second;
-  }
+  if (!node.terms.empty())
+    node.terms = node.terms.copy(arena);
+  Expr made(nodes.size());
+  nodes.push_back(new (arena) Node(node));
+  buckets[at] = {static_cast<uint32_t>(hash), made};
+  if (2 * nodes.size() > buckets.size())
+    growBuckets();
+  return made;
 }
 
-std::optional<int64_t> Polynomials::asConstant(Expr e) const {
-  const Node &node = nodes[e.index];
-  return e && node.kind == Kind::Sum && node.terms.empty() ? std::optional(node.constant) : std::nullopt;
+Expr Polynomials::intern(const Sum &sum, unsigned width) {
+  if (sum.constant == 0 && sum.terms.size() == 1 && sum.terms[0].factor == wrap(1, width))
+    return sum.terms[0].operand;
+  return intern({.width = static_cast<uint8_t>(width), .constant = sum.constant, .terms = sum.terms});
 }
 
 Expr Polynomials::constant(unsigned width, int64_t value) {
@@ -75,17 +95,21 @@ Expr Polynomials::ofLoop(Kind kind, Loop loop, unsigned width) {
 }
 
 Expr Polynomials::atom(Kind kind, unsigned width, ArrayRef<Expr> operands) {
-  Node node = {.kind = kind, .width = static_cast<uint8_t>(width)};
+  SmallVector<Term, 4> terms;
   for (Expr operand : operands)
-    node.terms.push_back({operand});
-  return intern(std::move(node));
+    terms.push_back({operand});
+  return intern({.kind = kind, .width = static_cast<uint8_t>(width), .terms = terms});
 }
 
-Polynomials::Node Polynomials::asSum(Expr e) const {
-  const Node &node = nodes[e.index];
-  if (node.kind == Kind::Sum)
-    return {.width = node.width, .constant = node.constant, .terms = node.terms};
-  return {.width = node.width, .terms = {{e}}};
+Polynomials::Sum Polynomials::asSum(Expr e) const {
+  const Node &node = (*this)[e];
+  Sum sum = {node.constant};
+  if (node.kind != Kind::Sum)
+    sum.terms.push_back({e});
+  else
+    for (const Term &term : node.terms)
+      sum.terms.push_back(term);
+  return sum;
 }
 
 Expr Polynomials::add(Expr a, Expr b, int64_t factor) {
@@ -96,8 +120,9 @@ Expr Polynomials::add(Expr a, Expr b, int64_t factor) {
     return a;
   if (factor == 1 && isZero(a))
     return b;
-  Node sum = asSum(a), addend = asSum(b);
-  auto accumulate = [&](int64_t &into, uint64_t amount) { into = wrap(into + amount * factor, sum.width); };
+  unsigned bits = width(a);
+  Sum sum = asSum(a), addend = asSum(b);
+  auto accumulate = [&](int64_t &into, uint64_t amount) { into = wrap(into + amount * factor, bits); };
   accumulate(sum.constant, addend.constant);
   for (const Term &term : addend.terms) {
     Term *place = llvm::partition_point(sum.terms, [&](const Term &t) { return t.operand < term.operand; });
@@ -107,18 +132,16 @@ Expr Polynomials::add(Expr a, Expr b, int64_t factor) {
     if (place->factor == 0)
       sum.terms.erase(place);
   }
-  if (sum.constant == 0 && sum.terms.size() == 1 && sum.terms[0].factor == wrap(1, sum.width))
-    return sum.terms[0].operand;
-  return intern(std::move(sum));
+  return intern(sum, bits);
 }
 
 Expr Polynomials::multiplyMonomials(Expr a, Expr b) {
   SmallVector<Expr, 4> atoms;
   for (Expr side : {a, b}) {
-    if (nodes[side.index].kind != Kind::Product)
+    if ((*this)[side].kind != Kind::Product)
       atoms.push_back(side);
     else
-      for (const Term &term : nodes[side.index].terms)
+      for (const Term &term : (*this)[side].terms)
         atoms.push_back(term.operand);
   }
   llvm::sort(atoms);
@@ -128,7 +151,9 @@ Expr Polynomials::multiplyMonomials(Expr a, Expr b) {
 Expr Polynomials::multiply(Expr a, Expr b) {
   if (!a || !b)
     return {};
-  Node left = asSum(a), right = asSum(b);
+  if (std::optional<int64_t> factor = asConstant(a))
+    return scale(b, *factor);
+  Sum left = asSum(a), right = asSum(b);
   Expr result = scale(b, left.constant);
   for (const Term &x : left.terms) {
     result = add(result, x.operand, static_cast<uint64_t>(x.factor) * right.constant);
@@ -174,7 +199,7 @@ Expr Polynomials::minMax(Kind kind, Expr a, Expr b) {
 }
 
 Expr Polynomials::rebuild(Expr e, unsigned bits, llvm::function_ref<Expr(Expr)> change) {
-  const Node &node = nodes[e.index];
+  const Node &node = (*this)[e];
   auto operand = [&](unsigned index) { return change(node.terms[index].operand); };
   switch (node.kind) {
   case Kind::Sum: {
@@ -201,7 +226,7 @@ Expr Polynomials::rebuild(Expr e, unsigned bits, llvm::function_ref<Expr(Expr)> 
 }
 
 Expr Polynomials::truncate(Expr e, unsigned bits) {
-  const Node &node = nodes[e.index];
+  const Node &node = (*this)[e];
   switch (node.kind) {
   case Kind::Sum:
   case Kind::Product:
@@ -225,7 +250,7 @@ Expr Polynomials::resize(Expr e, unsigned bits, Kind extension) {
     return truncate(e, bits);
   if (std::optional<int64_t> value = asConstant(e))
     return constant(bits, extension == Kind::SExt ? *value : asUnsigned(*value, width(e)));
-  if (const Node &node = nodes[e.index]; node.kind == Kind::ZExt || node.kind == extension)
+  if (const Node &node = (*this)[e]; node.kind == Kind::ZExt || node.kind == extension)
     return atom(node.kind, bits, node.terms[0].operand);
   return atom(extension, bits, e);
 }
@@ -236,31 +261,39 @@ Polynomials::Affine Polynomials::asAffine(Expr e, Loop loop) {
   unsigned bits = width(e);
   if (isInvariant(e, loop))
     return {e, constant(bits, 0)};
-  if (Kind kind = nodes[e.index].kind; kind != Kind::Sum && kind != Kind::Product && kind != Kind::Counter)
+  if (Kind kind = (*this)[e].kind; kind != Kind::Sum && kind != Kind::Product && kind != Kind::Counter)
     return {};
-  Node sum = asSum(e);
-  Expr k = counter(loop, bits), start = constant(bits, sum.constant), step = constant(bits, 0);
+  auto isCounter = [&](Expr atom) {
+    return (*this)[atom].kind == Kind::Counter && (*this)[atom].loop == loop;
+  };
+  Sum sum = asSum(e), start = {sum.constant};
+  int64_t stride = 0;
+  SmallVector<Term, 2> products;
   for (const Term &term : sum.terms) {
-    if (isInvariant(term.operand, loop)) {
-      start = add(start, term.operand, term.factor);
-      continue;
-    }
-    const Node &monomial = nodes[term.operand.index];
+    if (isInvariant(term.operand, loop))
+      start.terms.push_back(term);
+    else if (isCounter(term.operand))
+      stride = term.factor;
+    else if ((*this)[term.operand].kind == Kind::Product)
+      products.push_back(term);
+    else
+      return {};
+  }
+  Expr step = constant(bits, stride);
+  for (const Term &term : products) {
     Expr others = constant(bits, 1);
-    unsigned degree = term.operand == k;
-    if (monomial.kind == Kind::Product) {
-      for (const Term &part : monomial.terms) {
-        if (part.operand == k)
-          ++degree;
-        else
-          others = multiply(others, part.operand);
-      }
+    unsigned degree = 0;
+    for (const Term &part : (*this)[term.operand].terms) {
+      if (isCounter(part.operand))
+        ++degree;
+      else
+        others = multiply(others, part.operand);
     }
     if (degree != 1 || !isInvariant(others, loop))
       return {};
     step = add(step, others, term.factor);
   }
-  return {start, step};
+  return {intern(start, bits), step};
 }
 
 Expr Polynomials::sumOverIterations(Expr step, Loop loop) {
@@ -275,7 +308,7 @@ Expr Polynomials::sumOverIterations(Expr step, Loop loop) {
 Expr Polynomials::atIteration(Expr e, Loop loop, Expr k) {
   if (!e || isInvariant(e, loop))
     return e;
-  const Node &node = nodes[e.index];
+  const Node &node = (*this)[e];
   if (node.kind == Kind::Unknown || !k || (node.loop && node.loop != loop))
     return {};
   if (node.kind == Kind::Counter)
@@ -290,24 +323,24 @@ Expr Polynomials::atIteration(Expr e, Loop loop, Expr k) {
 Expr Polynomials::oneIterationEarlier(Expr e, Loop loop) { return subtract(e, asAffine(e, loop).step); }
 
 void Polynomials::collectUnknowns(Expr e, SmallVectorImpl<Expr> &into) const {
-  if (nodes[e.index].kind == Kind::Unknown)
+  if ((*this)[e].kind == Kind::Unknown)
     into.push_back(e);
-  for (const Term &term : nodes[e.index].terms)
+  for (const Term &term : (*this)[e].terms)
     collectUnknowns(term.operand, into);
 }
 
 Expr Polynomials::freezeAtoms(Expr e, ArrayRef<Expr> trusted) {
-  Node node = nodes[e.index];
+  Node node = (*this)[e];
   if (!node.terms.empty())
     return rebuild(e, node.width, [&](Expr operand) { return freezeAtoms(operand, trusted); });
   if (node.kind != Kind::Unknown || llvm::is_contained(trusted, e) || isNeverPoison(*fn, node.value))
     return e;
   node.isFrozen = true;
-  return intern(std::move(node));
+  return intern(node);
 }
 
 unsigned Polynomials::trailingZeros(Expr e) const {
-  const Node &node = nodes[e.index];
+  const Node &node = (*this)[e];
   unsigned zeros = 0;
   if (node.kind == Kind::Sum) {
     zeros = llvm::countr_zero<uint64_t>(node.constant);
@@ -325,7 +358,7 @@ unsigned Polynomials::trailingZeros(Expr e) const {
 std::string Polynomials::toString(Expr e) {
   if (!e)
     return "unknown";
-  const Node &node = nodes[e.index];
+  const Node &node = (*this)[e];
   if (Loop loop = forest->loopOf(node.latest))
     if (Affine parts = asAffine(e, loop))
       return "{" + toString(parts.start) + ",+," + toString(parts.step) + "}<" +

@@ -10,8 +10,7 @@
 #include "analysis/loops.h"
 
 #include "llvm/ADT/DenseMap.h"
-
-#include <deque>
+#include "llvm/Support/Allocator.h"
 
 namespace hone {
 
@@ -53,7 +52,7 @@ public:
     /// The last block in which one of its atoms gets its value; none if they all exist from the start.
     Block latest;
     int64_t constant = 0;
-    SmallVector<Term, 2> terms;
+    ArrayRef<Term> terms;
   };
   /// `start + step * k`, both invariant in the loop. False if the expression has no such form.
   struct Affine {
@@ -64,12 +63,15 @@ public:
   void reset(const Function &fn, const Loops &loops);
 
   /// The reference lasts until `reset`.
-  const Node &operator[](Expr e) const { return nodes[e.index]; }
-  unsigned width(Expr e) const { return nodes[e.index].width; }
-  std::optional<int64_t> asConstant(Expr e) const;
+  const Node &operator[](Expr e) const { return *nodes[e.index]; }
+  unsigned width(Expr e) const { return nodes[e.index]->width; }
+  std::optional<int64_t> asConstant(Expr e) const {
+    const Node &node = (*this)[e];
+    return e && node.kind == Kind::Sum && node.terms.empty() ? std::optional(node.constant) : std::nullopt;
+  }
   bool isZero(Expr e) const { return asConstant(e) == 0; }
   /// For an expression that has a meaning inside the loop.
-  bool isInvariant(Expr e, Loop loop) const { return e && !forest->contains(loop, nodes[e.index].latest); }
+  bool isInvariant(Expr e, Loop loop) const { return e && !forest->contains(loop, nodes[e.index]->latest); }
 
   Expr constant(unsigned width, int64_t value);
   Expr unknown(Value v, unsigned width);
@@ -109,18 +111,31 @@ protected:
   const Loops *forest = nullptr;
 
 private:
+  struct Sum {
+    int64_t constant = 0;
+    SmallVector<Term, 6> terms;
+  };
+  struct Bucket {
+    uint32_t hash = 0;
+    Expr expr;
+  };
+
+  /// Keeps a copy of the node's terms.
   Expr intern(Node node);
+  void growBuckets();
   Expr ofLoop(Kind kind, Loop loop, unsigned width);
   Expr atom(Kind kind, unsigned width, ArrayRef<Expr> operands);
   Expr multiplyMonomials(Expr a, Expr b);
   Expr truncate(Expr e, unsigned width);
   /// `e` as a sum, whatever its kind.
-  Node asSum(Expr e) const;
+  Sum asSum(Expr e) const;
+  Expr intern(const Sum &sum, unsigned width);
   /// Builds `e` again at `width`, with `change(operand)` for each of its operands.
   Expr rebuild(Expr e, unsigned width, llvm::function_ref<Expr(Expr)> change);
 
-  std::deque<Node> nodes;
-  llvm::DenseMap<uint64_t, Expr> byHash;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 16384> arena; ///< Holds the nodes and their terms.
+  SmallVector<const Node *, 0> nodes;
+  SmallVector<Bucket, 0> buckets; ///< An open hash table over `nodes`.
 };
 
 } // namespace hone

@@ -22,7 +22,8 @@ void ScalarEvolution::reset(const Function &function, const Loops &loops, const 
   Polynomials::reset(function, loops);
   tree = &dominators;
   focus = {};
-  expressions.clear();
+  while (!analyzed.empty())
+    expressions[analyzed.pop_back_val()] = {};
   ranges.clear();
   tripCounts.clear();
   guardLists.clear();
@@ -44,14 +45,15 @@ bool ScalarEvolution::isInFocus(Value v) const {
 }
 
 Expr ScalarEvolution::of(Value v) {
+  if (Expr known = expressions.get(v))
+    return known;
   unsigned bits = widthOf(fn->type(v));
   if (bits == 0)
     return {};
-  if (Expr known = expressions.lookup(v))
-    return known;
   Nesting nesting(*this);
   if (nesting.isTooDeep() || !isInFocus(v))
     return unknown(v, bits);
+  analyzed.push_back(v);
   // What depends on a phi while that is being analysed sees an atom, which is true, if weak.
   if (fn->is(v, Op::Phi))
     expressions[v] = unknown(v, bits);

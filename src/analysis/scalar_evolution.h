@@ -99,6 +99,7 @@ private:
     IntPredicate predicate;
     Expr a, b;
     Value left = {}, right = {};
+    mutable Expr gap = {}; ///< `a - b`, once that was needed.
   };
   /// Counts the calls that are under way. Past a fixed depth, a value is its own atom.
   class Nesting {
@@ -136,7 +137,8 @@ private:
   unsigned depth = 0;
   unsigned searchesUnderWay = 0; ///< For `extremes`, and among the operands of minima and maxima.
   llvm::DenseMap<std::pair<Expr, Loop>, llvm::ConstantRange> ranges;
-  llvm::DenseMap<Value, Expr> expressions;
+  SideTable<Value, Expr> expressions;
+  SmallVector<Value, 0> analyzed; ///< Those that are set in `expressions`.
   std::map<Loop, TripCount> tripCounts;
   std::map<Loop, SmallVector<Guard, 4>> guardLists;
 };
