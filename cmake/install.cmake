@@ -2,7 +2,6 @@
 # finds the plugin in ../lib, so the folders are fixed.
 include(CMakePackageConfigHelpers)
 
-set_target_properties(hone PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS hone RUNTIME DESTINATION bin)
 install(TARGETS hone-plugin hone-bridge hone-core DESTINATION lib)
 install(DIRECTORY include/hone DESTINATION include)

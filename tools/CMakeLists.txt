@@ -12,7 +12,9 @@ target_compile_definitions(hone PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 # Sanitizers bring their own allocator and their own way of linking.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_DEBUG}" MATCHES -fsanitize)
   # With less for the loader to do, a tiny module takes a quarter less time.
-  target_link_options(hone PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+  target_link_options(hone PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed
+                      LINKER:-z,keep-text-section-prefix)
+  set_target_properties(hone PROPERTIES SKIP_BUILD_RPATH ON)
   # LLVM's archives bring line tables that double the size, and that older profilers choke on. Symbols stay.
   target_link_options(hone PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
   find_package(mimalloc 2 QUIET)
