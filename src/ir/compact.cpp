@@ -6,16 +6,20 @@ namespace hone {
 
 class Compactor {
 public:
-  explicit Compactor(const Function &old) : old(old), fresh(old.module(), old.id()) {}
+  explicit Compactor(const Function &old) : old(old), fresh(old.module(), old.id(), Function::Blank()) {}
 
   Function run() && {
     ArrayRef<Block> order = old.blocks();
-    // The constructor has made the entry's terminator: start again after the arguments.
-    fresh.nodes = {};
-    fresh.blockPool = {};
-    size_t usedConstants = llvm::count_if(old.constants(), [&](Value v) { return old.isUsed(v); });
+    size_t usedConstants = 0;
+    for (Value constant : old.constants()) {
+      usedConstants += old.isUsed(constant);
+      hasCompoundConstants |= old.operandCount(constant) != 0;
+    }
     size_t values = old.argumentCount() + old.instructionCount() + usedConstants;
-    fresh.reserve(values, 2 * old.instructionCount(), order.size());
+    fresh.reserve(withRoom(values), withRoom(2 * old.instructionCount()), withRoom(order.size()));
+    fresh.constantList.reserve(withRoom(usedConstants));
+    fresh.blockOrder.reserve(withRoom(order.size()));
+    fresh.arguments = old.arguments;
     valueMap.reset(old.valueLimit());
     for (unsigned position = 0; position < old.argumentCount(); ++position)
       copyNode(old.argument(position));
@@ -23,12 +27,9 @@ public:
       copyBlock(b);
     for (Block b : order)
       copyEdges(b);
-    for (Block b : order) {
-      for (Value phi : old.phis(b))
-        copyOperands(phi);
-      for (Value inst : old.body(b))
-        copyOperands(inst);
-    }
+    for (Value copy(old.argumentCount() + 1); copy.index <= old.argumentCount() + old.instructionCount();
+         ++copy.index)
+      copyOperands(copy);
     if (old.hasRecords())
       for (Block b : order)
         for (Value inst : old.body(b))
@@ -41,10 +42,19 @@ public:
   }
 
 private:
+  /// Passes add a little to most functions, and should not have to move the arrays for it.
+  static size_t withRoom(size_t count) { return count + count / 4 + 2; }
+
+  /// Until `copyOperands`, the copy names the slots of the original.
   Value copyNode(Value v) {
     const Function::Node &node = old.nodes[v];
-    Value copy = fresh.nodes.add(
-        {.operation = node.operation, .loc = node.loc, .notes = node.notes, .scopes = node.scopes});
+    Value copy = fresh.nodes.add({.operation = node.operation,
+                                  .firstSlot = node.firstSlot,
+                                  .operandCount = node.operandCount,
+                                  .isSettled = node.isSettled,
+                                  .loc = node.loc,
+                                  .notes = node.notes,
+                                  .scopes = node.scopes});
     if (NameId name = old.name(v))
       fresh.setName(copy, name);
     if (std::optional<float> chance = old.chance(v))
@@ -88,16 +98,25 @@ private:
   }
 
   Value translate(Value v) {
-    if (!valueMap[v] && old.isConstant(v))
-      valueMap[v] = fresh.copyConstant(old, v);
-    return valueMap[v];
+    Value &copy = valueMap[v];
+    if (!copy && old.isConstant(v))
+      copy = copyConstant(v);
+    return copy;
   }
 
-  void copyOperands(Value inst) {
+  /// The constants are distinct, so a plain one needs no look-up. The index is rebuilt when it is next used.
+  Value copyConstant(Value v) {
+    if (hasCompoundConstants)
+      return fresh.copyConstant(old, v);
+    return fresh.constantList.emplace_back(fresh.nodes.add({.operation = old.operation(v)}));
+  }
+
+  void copyOperands(Value copy) {
+    const Function::Node &node = fresh.nodes[copy];
     operands.clear();
-    for (Value operand : old.operands(inst))
+    for (Value operand : ArrayRef(old.slots).slice(node.firstSlot, node.operandCount))
       operands.push_back(translate(operand));
-    fresh.allocateSlots(valueMap[inst], operands);
+    fresh.allocateSlots(copy, operands);
   }
 
   void copyRecords(Value inst) {
@@ -115,7 +134,14 @@ private:
   Function fresh;
   SideTable<Value, Value> valueMap;
   SmallVector<Value, 8> operands;
+  bool hasCompoundConstants = !old.wideBits.empty();
 };
+
+void Function::freeze() {
+  removeUnreachableBlocks();
+  for (RecordId id : records.ids())
+    records[id] = resolvedRecord(id);
+}
 
 void Function::compact() {
   if (compactedAt == edits)

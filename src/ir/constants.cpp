@@ -45,7 +45,7 @@ Value Function::intern(const Operation &wanted, ArrayRef<Value> elements) {
                        : have.payload == wanted.payload && operands(known) == elements)
       return known;
   }
-  constantList.push_back(addNode(wanted, elements));
+  constantList.push_back(elements.empty() ? nodes.add({.operation = wanted}) : addNode(wanted, elements));
   return constantIndex[bucket] = constantList.back();
 }
 
@@ -62,7 +62,10 @@ Value Function::internBits(Op op, Type type, const APInt &value) {
 }
 
 Value Function::constInt(Type type, int64_t value) {
-  return constInt(type, APInt(type.width(), value, /*isSigned=*/true, /*implicitTrunc=*/true));
+  assert(type.isIntegerOrVector());
+  if (type.width() > 64)
+    return constInt(type, APInt(type.width(), value, /*isSigned=*/true));
+  return intern({Op::Int, 0, {}, type, value & llvm::maskTrailingOnes<uint64_t>(type.width())});
 }
 
 Value Function::constInt(Type type, const APInt &value) {
@@ -110,6 +113,8 @@ Value Function::copyConstant(const Function &source, Value constant) {
   Operation operation = source.operation(constant);
   if (isWide(operation))
     return internBits(operation.op, operation.type, source.bits(constant));
+  if (source.operandCount(constant) == 0)
+    return intern(operation);
   SmallVector<Value, 8> elements(source.operands(constant));
   for (Value &element : elements)
     element = copyConstant(source, element);
@@ -133,24 +138,6 @@ Value Function::constElement(Value constant, uint64_t index) {
   default:
     return {};
   }
-}
-
-std::optional<int64_t> Function::smallInt(Value v) const {
-  const Operation &constant = nodes[v].operation;
-  if (constant.op != Op::Int)
-    return std::nullopt;
-  if (isWide(constant))
-    return wideBits[constant.payload].trySExtValue();
-  return llvm::SignExtend64(constant.payload, constant.type.width());
-}
-
-bool Function::isZero(Value v) const {
-  const Operation &constant = nodes[v].operation;
-  if (isWide(constant))
-    return wideBits[constant.payload].isZero();
-  return (constant.op == Op::Int || constant.op == Op::Float || constant.op == Op::Address ||
-          constant.op == Op::Zero) &&
-         constant.payload == 0;
 }
 
 } // namespace hone

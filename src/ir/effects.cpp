@@ -9,13 +9,6 @@ const Attributes &calleeAttributes(const Function &fn, Value call) {
   return fn.module().globals[fn.directCallee(call)].attributes;
 }
 
-bool divisionMayTrap(const Function &fn, Value inst) {
-  Value divisor = fn.operand(inst, 1);
-  if (!fn.is(divisor, Op::Int) || fn.isZero(divisor))
-    return true;
-  return (fn.is(inst, Op::SDiv) || fn.is(inst, Op::SRem)) && fn.isAllOnes(divisor);
-}
-
 MemoryEffects memoryOf(const Function &fn, Value call, const CallSite &site, const Attributes &callee) {
   if (site.hasBundles && !isAssumeWithBundles(fn, call))
     return MemoryEffects::unknown();
@@ -25,6 +18,15 @@ MemoryEffects memoryOf(const Function &fn, Value call, const CallSite &site, con
       (llvm::any_of(site.attributes.params, isByVal) || llvm::any_of(callee.params, isByVal)))
     memory |= MemoryEffects::argMemOnly(ModRefInfo::Ref);
   return memory;
+}
+
+} // namespace
+
+bool divisionMayTrap(const Function &fn, Value division) {
+  Value divisor = fn.operand(division, 1);
+  if (!fn.is(divisor, Op::Int) || fn.isZero(divisor))
+    return true;
+  return (fn.is(division, Op::SDiv) || fn.is(division, Op::SRem)) && fn.isAllOnes(divisor);
 }
 
 Effects callEffects(const Function &fn, Value call) {
@@ -43,33 +45,6 @@ Effects callEffects(const Function &fn, Value call) {
   result.mayNotReturn = !attrs.has(Attr::WillReturn) || attrs.has(Attr::NoReturn);
   result.convergent = attrs.has(Attr::Convergent);
   result.pinned = !fn.is(call, Op::Call) || attrs.has(Attr::ReturnsTwice);
-  return result;
-}
-
-} // namespace
-
-Effects effects(const Function &fn, Value inst) {
-  Op op = fn.op(inst);
-  if (isPure(op))
-    return {.mayTrap = isDivision(op) && divisionMayTrap(fn, inst)};
-  if (isCall(op))
-    return callEffects(fn, inst);
-  if (op == Op::Opaque)
-    return {true, true, true, true, /*mayUnwind=*/false, true, true, true};
-  using namespace op_traits;
-  Effects result = {.reads = hasTrait(op, Reads),
-                    .writes = hasTrait(op, Writes),
-                    .mayTrap = hasTrait(op, Traps),
-                    .mayUnwind = op == Op::Resume,
-                    .pinned = hasTrait(op, Pinned | Terminator)};
-  if (hasTrait(op, Accesses)) {
-    Access access = fn.access(inst);
-    result.ordered = access.isVolatile || llvm::isStrongerThanUnordered(access.atomicOrdering());
-    // A volatile write may be the last thing that the program does.
-    result.mayNotReturn = access.isVolatile && result.writes;
-    result.reads |= result.ordered;
-    result.writes |= result.ordered;
-  }
   return result;
 }
 

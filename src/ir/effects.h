@@ -24,7 +24,34 @@ struct Effects {
   bool alwaysContinues() const { return !mayUnwind && !mayNotReturn; }
 };
 
-Effects effects(const Function &fn, Value inst);
+Effects callEffects(const Function &fn, Value call);
+bool divisionMayTrap(const Function &fn, Value division);
+
+/// Inline, since most callers ask one thing and most instructions need only the opcode table.
+inline Effects effects(const Function &fn, Value inst) {
+  Op op = fn.op(inst);
+  if (isPure(op))
+    return {.mayTrap = isDivision(op) && divisionMayTrap(fn, inst)};
+  if (isCall(op))
+    return callEffects(fn, inst);
+  if (op == Op::Opaque)
+    return {true, true, true, true, /*mayUnwind=*/false, true, true, true};
+  using namespace op_traits;
+  Effects result = {.reads = hasTrait(op, Reads),
+                    .writes = hasTrait(op, Writes),
+                    .mayTrap = hasTrait(op, Traps),
+                    .mayUnwind = op == Op::Resume,
+                    .pinned = hasTrait(op, Pinned | Terminator)};
+  if (hasTrait(op, Accesses)) {
+    Access access = fn.access(inst);
+    result.ordered = access.isVolatile || llvm::isStrongerThanUnordered(access.atomicOrdering());
+    // A volatile write may be the last thing that the program does.
+    result.mayNotReturn = access.isVolatile && result.writes;
+    result.reads |= result.ordered;
+    result.writes |= result.ordered;
+  }
+  return result;
+}
 
 /// Whether `v` is an unused instruction that may be erased.
 inline bool isDead(const Function &fn, Value v) {

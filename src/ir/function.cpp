@@ -29,6 +29,23 @@ void Function::reserve(size_t values, size_t operands, size_t blocks) {
   edges.reserve(blocks + blocks / 2);
 }
 
+void Function::prefetch() const {
+  // Beyond this the processor sees the pattern by itself.
+  constexpr size_t MaxBytes = 2048, LineBytes = 64;
+  auto fetch = [=](const auto *first, size_t count) {
+    for (size_t offset = 0; offset < std::min(count * sizeof *first, MaxBytes); offset += LineBytes)
+      __builtin_prefetch(reinterpret_cast<const char *>(first) + offset);
+  };
+  fetch(this, 1);
+  fetch(&nodes[Value()], nodes.limit());
+  fetch(slots.data(), slots.size());
+  fetch(links.data(), links.size());
+  fetch(&blockPool[Block()], blockPool.limit());
+  fetch(&edges[Edge()], edges.limit());
+  fetch(constantList.data(), constantList.size());
+  fetch(&global(), 1);
+}
+
 void Function::linkSlot(uint32_t slot) {
   Node &used = nodes[slots[slot]];
   ++used.useCount;
@@ -63,14 +80,12 @@ void Function::allocateSlots(Value v, ArrayRef<Value> operands) {
   }
   nodes[v].firstSlot = firstSlot;
   nodes[v].operandCount = operands.size();
-  for (Value operand : operands) {
-    slots.push_back(operand);
-    links.push_back({v});
-    linkSlot(slots.size() - 1);
-  }
-  if (slots.size() != end) {
-    slots.resize(end);
-    links.resize(end);
+  slots.resize_for_overwrite(end);
+  links.resize_for_overwrite(end);
+  for (uint32_t slot = firstSlot; Value operand : operands) {
+    slots[slot] = operand;
+    links[slot].user = v;
+    linkSlot(slot++);
   }
 }
 
@@ -89,6 +104,7 @@ void Function::dropOperands(Value v) {
 
 void Function::appendOperand(Value inst, Value operand) {
   unsigned count = operandCount(inst);
+  setSettled(inst, false);
   if (count == slotCapacity(op(inst), count)) {
     SmallVector<Value, 8> grown(operands(inst));
     grown.push_back(operand);
@@ -102,6 +118,7 @@ void Function::appendOperand(Value inst, Value operand) {
 }
 
 void Function::removeOperand(Value inst, unsigned index) {
+  setSettled(inst, false);
   setOperand(inst, index, operands(inst).back());
   unlinkSlot(nodes[inst].firstSlot + --nodes[inst].operandCount);
 }
@@ -114,13 +131,17 @@ void Function::setOperand(Value inst, unsigned index, Value operand) {
   unlinkSlot(slot);
   slots[slot] = operand;
   linkSlot(slot);
+  setSettled(inst, false);
   ++edits;
 }
 
 void Function::setFlags(Value inst, Flags flags) {
   assert(isInstruction(inst));
-  edits += flags != this->flags(inst);
+  if (flags == this->flags(inst))
+    return;
   nodes[inst].operation.flags = flags;
+  setSettled(inst, false);
+  ++edits;
 }
 
 void Function::setAccess(Value inst, Access access) {
@@ -136,6 +157,7 @@ void Function::reshape(Value inst, const Operation &operation, ArrayRef<Value> o
   --opCounts[static_cast<unsigned>(op(inst))];
   ++opCounts[static_cast<unsigned>(operation.op)];
   nodes[inst].operation = operation;
+  setSettled(inst, false);
   ++edits;
   if (fits) {
     for (unsigned index = 0; index < operands.size(); ++index)
@@ -210,6 +232,7 @@ void Function::moveBefore(Value inst, Value before) {
   assert(inst != before && !is(inst, Op::Phi) && !is(before, Op::Phi) && !isTerminator(op(inst)));
   detach(inst);
   attach(inst, block(before), before);
+  setSettled(inst, false);
 }
 
 void Function::replaceAllUses(Value from, Value to) {
@@ -217,6 +240,7 @@ void Function::replaceAllUses(Value from, Value to) {
   for (uint32_t slot = nodes[from].firstUse; slot;) {
     uint32_t following = links[slot].next;
     slots[slot] = to;
+    setSettled(links[slot].user, false);
     linkSlot(slot);
     slot = following;
   }

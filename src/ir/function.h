@@ -138,9 +138,21 @@ public:
     return width <= 64 ? APInt(width, payload) : wideBits[payload];
   }
   /// The sign-extended value of an `Int` that fits; otherwise nothing.
-  std::optional<int64_t> smallInt(Value v) const;
+  std::optional<int64_t> smallInt(Value v) const {
+    const Operation &constant = nodes[v].operation;
+    if (constant.op != Op::Int)
+      return std::nullopt;
+    unsigned width = constant.type.width();
+    return width <= 64 ? llvm::SignExtend64(constant.payload, width)
+                       : wideBits[constant.payload].trySExtValue();
+  }
   /// Whether `v` is a constant whose bits are all zero: 0, +0.0, null or `Zero`.
-  bool isZero(Value v) const;
+  bool isZero(Value v) const {
+    const Operation &constant = nodes[v].operation;
+    if (constant.op == Op::Int || constant.op == Op::Float)
+      return constant.type.width() <= 64 ? constant.payload == 0 : wideBits[constant.payload].isZero();
+    return (constant.op == Op::Address || constant.op == Op::Zero) && constant.payload == 0;
+  }
   bool isOne(Value v) const { return is(v, Op::Int) && bits(v).isOne(); }
   bool isAllOnes(Value v) const { return is(v, Op::Int) && bits(v).isAllOnes(); }
   bool isUndefOrPoison(Value v) const { return is(v, Op::Undef) || is(v, Op::Poison); }
@@ -156,6 +168,11 @@ public:
   Value previous(Value inst) const { return nodes[inst].previous; }
   /// For two instructions of one block. Phis come before the body, and no phi before another.
   bool comesBefore(Value a, Value b) const;
+
+  /// Whether no rule found anything to do when the instruction was last tried, and it is unchanged since. Its
+  /// operands may have changed. This only steers what is tried again.
+  bool isSettled(Value inst) const { return nodes[inst].isSettled; }
+  void setSettled(Value inst, bool settled = true) { nodes[inst].isSettled = settled; }
 
   /// Makes an instruction, without folding, just before `before`, which is no phi.
   Value insert(const Operation &operation, ArrayRef<Value> operands, Value before, DebugLoc loc = {});
@@ -351,9 +368,12 @@ public:
   //===--- Housekeeping ---===//
 
   void reserve(size_t values, size_t operands, size_t blocks);
-  /// Renumbers everything in reverse post-order and frees what is dead: all ids change. Until the next edit,
-  /// any number of threads may then read the function. (compact.cpp)
+  /// Renumbers everything in reverse post-order and frees what is dead: all ids change. (compact.cpp)
   void compact();
+  /// Does all that is done lazily. Until the next edit, any number of threads may then read the function.
+  void freeze();
+  /// Starts to load the function into the cache. Most are so small that they would else wait for each array.
+  void prefetch() const;
   /// Whether anything was edited since `markUnchanged`.
   bool changed() const { return edits != unchangedAt; }
   void markUnchanged() { unchangedAt = edits; }
@@ -366,9 +386,14 @@ public:
 private:
   friend class Compactor;
 
+  struct Blank {};
+  Function(const Module &module, GlobalId id, Blank) : owner(&module), self(id) {}
+
   struct Node {
     Operation operation;
-    uint32_t firstSlot = 0, operandCount = 0;
+    uint32_t firstSlot = 0;
+    uint32_t operandCount : 31 = 0;
+    uint32_t isSettled : 1 = false;
     uint32_t firstUse = 0, useCount = 0;
     Block block;
     Value previous, next;
@@ -441,7 +466,6 @@ private:
   unsigned arguments = 0;
   uint32_t edits = 0, cfgEdits = 0, unchangedAt = 0, compactedAt = 0;
   unsigned instructionTotal = 0;
-  std::array<uint32_t, OpCount> opCounts = {};
 
   Pool<Value, Node> nodes;
   SmallVector<Value, 1> slots = {Value()}; ///< The operands of all nodes. Slot 0 ends every use list.
@@ -456,6 +480,7 @@ private:
   mutable SmallVector<Block, 4> blockOrder;
   mutable uint32_t orderedAt = 0;
   mutable bool cyclic = false;
+  std::array<uint32_t, OpCount> opCounts = {};
 
   Pool<ScopesId, Scopes> scopePool;
   Pool<Scope, ScopeDomain> scopeDomains;

@@ -167,6 +167,16 @@ struct Global {
            linkage == Linkage::AvailableExternally;
   }
 
+  // What is asked of every callee comes first, to share a cache line.
+  SignatureId signature;
+  uint16_t callingConv = 0;
+  bool isIntrinsic = false;
+  bool attributesChanged = false;
+  /// Null for a declaration, and for a body that hone cannot model.
+  std::unique_ptr<Function> body;
+  /// Passes may strengthen these, or clear all facts of a value. They set `attributesChanged` when they do.
+  Attributes attributes;
+
   StringRef name;
   Kind kind = Kind::Function;
   Linkage linkage = Linkage::External;
@@ -200,25 +210,17 @@ struct Global {
   GlobalId mergedInto; ///< Set by a pass to have export put that equal variable in its place.
 
   // Functions.
-  SignatureId signature;
   SubtargetId subtarget;
-  uint16_t callingConv = 0;
-  bool isIntrinsic = false;
   bool isKernel = false; ///< An entry point of a GPU.
   bool hasDebugInfo = false;
   bool takesFastCalls = false;    ///< Set by a pass to have export give it, and all its calls, `fastcc`.
   bool dropsUnusedValues = false; ///< Likewise, to remove the parameters and the result that nothing uses.
   /// Which secluded variables a call may read and write, as sets of `secludedBit`.
   uint64_t secludedReads = ~uint64_t{0}, secludedWrites = ~uint64_t{0};
-  /// Passes may strengthen these, or clear all facts of a value. They set `attributesChanged` when they do.
-  Attributes attributes;
-  bool attributesChanged = false;
   CarriedId personality;
   /// Its own attribute set, then those of all that was inlined into it. Export merges what the code generator
   /// needs of them (stack protection, vector width, ...).
   SmallVector<AttributeSetId, 1> attributeSets;
-  /// Null for a declaration, and for a body that hone cannot model.
-  std::unique_ptr<Function> body;
   /// For the inliner: how often it was named when the bottom-up phase began, and one of those who named it.
   uint32_t useCount = 0;
   GlobalId user;

@@ -54,7 +54,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   // An idiom may leave a loop with nothing to do but count, and closed forms let such a loop go. Unrolling
   // makes the indices into local arrays constant, for SROA.
   std::string unrollLevel = level == OptLevel::O3 ? "<O3>" : "";
-  loops += "loop-idiom,indvars,loop-deletion,loop-unroll-full" + unrollLevel;
+  loops += "loop-idiom,indvars<no-calling-loops>,loop-deletion<no-back-edges>,loop-unroll-full" + unrollLevel;
 
   // Code that both arms of a branch share is merged only once numbering has used what each arm knows.
   std::string tidy =
@@ -85,9 +85,9 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   // What grows code, or would hide facts from the inliner's callers, comes last.
   std::string late =
       "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
-      "licm," + vectorize + "loop-unroll" + unrollLevel + "),tidy-copies," + tidy +
-      ";no-keep-loops;switch-to-lookup>," + (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") +
-      "tailcallelim,";
+      "licm," + vectorize + "loop-unroll<no-calling-loops" + (level == OptLevel::O3 ? ";O3>" : ">") +
+      "),tidy-copies," + tidy + ";no-keep-loops;switch-to-lookup>," +
+      (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

@@ -39,7 +39,6 @@ struct Pass {
 
   bool isRequired = false;
   bool leavesDeadFunctions = false;
-  bool preparesLoopsItself = false;
   std::vector<StringRef> ignoredParameters;
   StringRef replacedPass, replacingFlag;
   void (*prepare)(Module &) = nullptr;
@@ -61,17 +60,12 @@ struct Pass {
     replacingFlag = flag;
     return std::move(*this);
   }
-  /// For a loop pass: see `LoopRound::prepare`.
-  Pass &&preparingLoopsItself() && {
-    preparesLoopsItself = true;
-    return std::move(*this);
-  }
   /// For a cgscc pass: `hook` runs alone, before the bottom-up phase that holds the pass.
   Pass &&preparedBy(void (*hook)(Module &)) && {
     prepare = hook;
     return std::move(*this);
   }
-  /// For a cgscc pass: `hook` runs on each function once its phase has made that final and compact.
+  /// For a cgscc pass: `hook` runs on each function once its phase has made that final and frozen.
   Pass &&finishedBy(void (*hook)(Global &, Context &)) && {
     finish = hook;
     return std::move(*this);

@@ -186,22 +186,21 @@ ArrayRef<Pass> allPasses() {
       pass("loop-rotate", "Move the exit test of each loop to its end", rotateLoops, RotateOptions{},
            {{"header-duplication", &RotateOptions::duplicateHeader},
             {"max-header-size", &RotateOptions::maxHeaderSize, "rotation-max-header-size"}})
-          .ignoring({"prepare-for-lto"})
-          .preparingLoopsItself(),
+          .ignoring({"prepare-for-lto"}),
       pass("licm", "Move invariant code and memory accesses out of loops", moveInvariants, LicmOptions{},
-           {{"allowspeculation", &LicmOptions::allowSpeculation}})
-          .preparingLoopsItself(),
+           {{"allowspeculation", &LicmOptions::allowSpeculation}}),
       pass("simple-loop-unswitch", "Decide invariant conditions before the loop", unswitchLoops,
            UnswitchOptions{},
            {{"trivial", &UnswitchOptions::trivial},
             {"nontrivial", &UnswitchOptions::nontrivial, "enable-nontrivial-unswitch"},
-            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}})
-          .preparingLoopsItself(),
-      pass("indvars", "Widen and merge counters, and compute exits in closed form", simplifyCounters),
+            {"threshold", &UnswitchOptions::threshold, "unswitch-threshold"}}),
+      pass("indvars", "Widen and merge counters, and compute exits in closed form", simplifyCounters,
+           CounterOptions{}, {{"calling-loops", &CounterOptions::callingLoops}}),
       pass("constraint-elimination", "Remove bounds and overflow checks that cannot fail", removeChecks,
            CheckOptions{}, {{"only-loops", &CheckOptions::onlyLoops}}),
       pass("loop-reduce", "Give loops the counters that suit the target's addressing modes", reduceStrength),
-      pass("loop-deletion", "Remove the loops that leave nothing behind", deleteLoops),
+      pass("loop-deletion", "Remove the loops that leave nothing behind", deleteLoops, DeletionOptions{},
+           {{"back-edges", &DeletionOptions::backEdges}}),
       pass("loop-idiom", "Turn loops into memset, memcpy and memmove", recognizeIdioms),
       pass("loop-unroll-full", "Unroll the loops of few iterations fully, and peel", unrollLoops,
            UnrollOptions::early(), {{"O3", &UnrollOptions::o3}}),
@@ -210,6 +209,7 @@ ArrayRef<Pass> allPasses() {
             {"partial", &UnrollOptions::partial, "unroll-allow-partial"},
             {"runtime", &UnrollOptions::runtime, "unroll-runtime"},
             {"upperbound", &UnrollOptions::upperBound},
+            {"calling-loops", &UnrollOptions::callingLoops},
             {"peeling", &UnrollOptions::peeling, "unroll-allow-peeling"},
             {"profile-peeling", &UnrollOptions::profilePeeling},
             {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})

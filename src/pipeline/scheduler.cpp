@@ -195,10 +195,10 @@ private:
       for (uint32_t scc = 0; scc < sccs.size(); ++scc) {
         worker.runOnScc(adaptor, sccs[scc]);
         advanceProgress(sccs[scc].size());
-        // Other threads may read a function only once it is compact.
+        // Other threads may read a function only once it is frozen.
         for (GlobalId id : sccs[scc]) {
           if (Function *fn = liveBody(module, id); fn && !hasFailed()) {
-            worker.compact(*fn);
+            fn->freeze();
             for (auto finish : finishers)
               finish(module.globals[id], worker.context);
           }

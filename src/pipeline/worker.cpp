@@ -60,7 +60,7 @@ template <typename Run> void Worker::unlessIdle(const Step &step, Function &fn, 
     idle.version = fn.version();
     idle.identities = 0;
   }
-  bool isTracked = step.identity < 64 && !(step.pass && step.pass->isRequired);
+  bool isTracked = step.identity < Step::MaxIdentities && !(step.pass && step.pass->isRequired);
   uint64_t bit = isTracked ? uint64_t{1} << step.identity : 0;
   if (idle.identities & bit)
     return context.count("pipeline.idle-passes-skipped");
@@ -78,12 +78,18 @@ void Worker::compact(Function &fn) {
     idle.version = fn.version();
 }
 
+void Worker::prefetch(const Function *fn) {
+  if (fn && std::exchange(lastFunction, fn) != fn)
+    fn->prefetch();
+}
+
 void Worker::runModulePass(const Step &step) {
   runPass(step, {}, [&] { step.action.onModule(shared.module, context); });
 }
 
 void Worker::runSccPass(const Step &step, ArrayRef<GlobalId> scc) {
   SmallVector<GlobalId> members;
+  prefetch(liveBody(shared.module, scc[0]));
   for (GlobalId id : scc)
     if (Function *fn = liveBody(shared.module, id); fn && (step.pass->isRequired || !fn->has(Attr::OptNone)))
       members.push_back(id);
@@ -113,6 +119,7 @@ bool Worker::runOnScc(const Step &adaptor, ArrayRef<GlobalId> scc, bool watchCal
 }
 
 bool Worker::runOnFunction(const Step &adaptor, Function &fn, bool watchCalls) {
+  prefetch(&fn);
   IdlePasses &idle = shared.idlePasses[fn.id().index];
   if (idle.identities != 0 && idle.version == fn.version() && idle.knowledge != hashKnowledge(fn))
     idle.identities = 0;
@@ -145,7 +152,7 @@ void Worker::runOnLoops(const Step &adaptor, Function &fn) {
   CrashNote note("loop", fn.global().name);
   for (LoopRound round(fn, context); round.advance();)
     for (const Step &step : adaptor.steps)
-      runPass(step, fn.id(), [&] { round.run(step.action.onLoops, step.pass->preparesLoopsItself); });
+      runPass(step, fn.id(), [&] { round.run(step.action.onLoops); });
 }
 
 } // namespace hone

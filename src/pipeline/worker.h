@@ -38,7 +38,6 @@ public:
   /// These take an adaptor. They return whether a call became direct, if asked to watch for that.
   bool runOnScc(const Step &adaptor, ArrayRef<GlobalId> scc, bool watchCalls = false);
   bool runOnFunction(const Step &adaptor, Function &fn, bool watchCalls = false);
-  void compact(Function &fn);
 
   Context context;
   Report report;
@@ -47,9 +46,12 @@ private:
   bool isTimed() const { return shared.options.timePasses || report.keepsSpans; }
   template <typename Run> void runPass(const Step &step, ArrayRef<GlobalId> unit, Run run);
   template <typename Run> void unlessIdle(const Step &step, Function &fn, Run run);
+  void compact(Function &fn);
+  void prefetch(const Function *fn);
   void runSccPass(const Step &step, ArrayRef<GlobalId> scc);
   void runOnLoops(const Step &adaptor, Function &fn);
 
+  const Function *lastFunction = nullptr; ///< It is still in the cache.
   SharedState &shared;
 };
 

@@ -254,11 +254,14 @@ void Numbering::visitPure(Value inst) {
     return numberAs(last, inst);
 
   // A leader may promise more than the operand that it stands for.
-  bool isAsWritten = true;
-  for (auto [resolved, written] : llvm::zip(operands, fn->operands(inst)))
+  bool isAsWritten = true, wasTried = fn->isSettled(inst);
+  for (auto [resolved, written] : llvm::zip(operands, fn->operands(inst))) {
     isAsWritten &= resolved == written || fn->isConstant(resolved);
-  if (Value simpler = simplify(*fn, operation, operands, isAsWritten ? Trust::Settled : Trust::Optimistic))
-    return setLeader(inst, leaderOf(simpler));
+    wasTried &= resolved == written;
+  }
+  if (!wasTried)
+    if (Value simpler = simplify(*fn, operation, operands, isAsWritten ? Trust::Settled : Trust::Optimistic))
+      return setLeader(inst, leaderOf(simpler));
   if (operation.op == Op::ICmp || operation.op == Op::FCmp)
     if (Value decided = decide(inst))
       return setLeader(inst, decided);

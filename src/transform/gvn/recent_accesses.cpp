@@ -1,6 +1,5 @@
 #include "transform/gvn/recent_accesses.h"
 
-#include "ir/effects.h"
 #include "simplify/reinterpret.h"
 
 namespace hone {
@@ -34,8 +33,8 @@ void RecentAccesses::enter(Block b) {
     push({.first = above.logSize, .previous = current});
 }
 
-void RecentAccesses::record(Value inst) {
-  if (effects(*fn, inst).writes)
+void RecentAccesses::record(Value inst, Effects does) {
+  if (does.writes)
     push({.write = inst, .previous = current});
   if ((fn->is(inst, Op::Load) || fn->is(inst, Op::Store)) && fn->access(inst).isSimple())
     latest[fn->operand(inst, 0)] = {inst, current};

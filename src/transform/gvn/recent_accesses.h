@@ -8,6 +8,7 @@
 
 #include "analysis/alias.h"
 #include "analysis/dominators.h"
+#include "ir/effects.h"
 
 namespace hone {
 
@@ -24,7 +25,7 @@ public:
   void leave(Block b) { ends[b] = {current, static_cast<uint32_t>(log.size())}; }
 
   /// Notes an instruction that has just been visited.
-  void record(Value inst);
+  void record(Value inst, Effects does);
   /// For a simple load, an earlier load or store whose value it reads, perhaps as another type; or none.
   Value source(Value load);
   /// Whether a simple store writes the value that is there.

@@ -17,12 +17,16 @@ namespace {
 
 /// The most visits for one instruction and for all that its rewrites make, besides a few for each operand.
 constexpr unsigned MaxVisits = 64;
+/// How many levels of users are tried again when an instruction has changed.
+constexpr uint8_t RuleDepth = 3;
 
 struct Tables {
   Predicates facts;
   ExpressionTable expressions;
   RecentAccesses memory;
   SideTable<Block, unsigned> factsAtEnd;
+  /// For a value that rules look through: for how many more levels of users it may bring something new.
+  SideTable<Value, uint8_t> novelty;
 };
 
 class Walker {
@@ -33,6 +37,7 @@ public:
 
   void run() {
     facts.reset(fn);
+    tables.novelty.reset(fn.valueLimit());
     tables.factsAtEnd.reset(fn.blockLimit());
     tables.factsAtEnd[Block()] = facts.mark();
     if (options.number) {
@@ -115,8 +120,7 @@ private:
   void settle(Value root) {
     bool amongPhis = fn.is(root, Op::Phi);
     unsigned visitsLeft = MaxVisits + 4 * fn.operandCount(root);
-    for (pending.push_back(root); !pending.empty();) {
-      Value inst = pending.pop_back_val();
+    for (Value inst = root; inst; inst = pending.empty() ? Value() : pending.pop_back_val()) {
       if (fn.block(inst) != block || fn.is(inst, Op::Phi) != amongPhis)
         continue;
       if (isDead(fn, inst)) {
@@ -130,8 +134,10 @@ private:
         continue;
       }
       --visitsLeft;
-      if (better == inst)
+      if (better == inst) {
+        fn.setSettled(inst, false);
         pending.push_back(inst);
+      }
       enqueueMadeFor(inst, firstNew);
       if (better != inst)
         replace(inst, better);
@@ -152,16 +158,32 @@ private:
   /// None, `inst` if it was edited in place, or a replacement.
   Value improve(Value inst) {
     Op op = fn.op(inst);
+    if (options.predicates && op != Op::Phi && !isLifetimeMarker(op))
+      substituteOperands(inst);
+    bool triesRules = noteNovelty(inst);
     if (op == Op::Phi) {
       if (Value only = simplifyPhi(fn, inst); only && wasVisited(only))
         return only;
-    } else {
-      if (options.predicates && !isLifetimeMarker(op))
-        substituteOperands(inst);
-      if (Value simpler = isPure(op) ? simplifyPure(inst) : simplifyAccess(inst))
-        return simpler;
+    } else if (Value simpler = isPure(op) ? simplifyPure(inst, triesRules) : simplifyAccess(inst)) {
+      return simpler;
     }
-    return options.combine ? combine(fn, inst) : Value();
+    if (!options.combine || !triesRules)
+      return {};
+    fn.setSettled(inst);
+    return combine(fn, inst);
+  }
+
+  /// Returns whether the rules may find something that they did not in an earlier walk.
+  bool noteNovelty(Value inst) {
+    uint8_t novelty = RuleDepth + 1;
+    if (fn.isSettled(inst)) {
+      novelty = 0;
+      for (Value operand : fn.operands(inst))
+        novelty = std::max(novelty, tables.novelty.get(operand));
+    }
+    if (novelty != 0 && (isPure(fn.op(inst)) || fn.is(inst, Op::Phi)))
+      tables.novelty[inst] = novelty - 1;
+    return novelty != 0 || fn.is(inst, Op::Phi);
   }
 
   /// In a cycle that is cut off but not yet erased, a phi's only operand may be computed from the phi.
@@ -183,16 +205,23 @@ private:
     }
   }
 
-  Value simplifyPure(Value inst) {
-    Operation operation = fn.operation(inst);
-    oldOperands.assign(fn.operands(inst));
-    if (Value simpler = simplify(fn, operation, oldOperands))
+  Value simplifyInPlace(Value inst) {
+    oldOperands.clear();
+    for (Value operand : fn.operands(inst))
+      oldOperands.push_back(operand);
+    return simplify(fn, fn.operation(inst), oldOperands);
+  }
+
+  Value simplifyPure(Value inst, bool triesRules) {
+    if (Value simpler = triesRules ? simplifyInPlace(inst) : Value())
       return simpler;
+    Operation operation = fn.operation(inst);
     if (options.predicates && (operation.op == Op::ICmp || operation.op == Op::FCmp) &&
         operation.type.isBoolean()) {
-      std::optional<bool> result = facts.decide(operation, oldOperands[0], oldOperands[1]);
+      Value a = fn.operand(inst, 0), b = fn.operand(inst, 1);
+      std::optional<bool> result = facts.decide(operation, a, b);
       if (!result && isJoin)
-        result = facts.decideAtJoin(operation, oldOperands[0], oldOperands[1], block, tree);
+        result = facts.decideAtJoin(operation, a, b, block, tree);
       return result ? fn.constBool(*result) : Value();
     }
     return options.predicates ? narrowByFacts(fn, inst, facts) : Value();
@@ -217,7 +246,9 @@ private:
   /// Looks up an instruction that no rule changes any more, and notes what follows from it.
   void finish(Value inst) {
     Op op = fn.op(inst);
-    if (options.number && (isPure(op) || op == Op::Phi || isPureCall(inst))) {
+    bool isValue = isPure(op) || op == Op::Phi;
+    Effects does = options.number && !isValue ? effects(fn, inst) : Effects();
+    if (options.number && (isValue || isPureCall(inst, does))) {
       if (Value leader = lookUp(inst)) {
         context.count("walk.values-reused");
         weakenToMatch(fn, leader, inst);
@@ -226,7 +257,7 @@ private:
       }
       return;
     }
-    if (isPure(op) || op == Op::Phi)
+    if (isValue)
       return;
     if (op == Op::Assume) {
       if (fn.isOne(fn.operand(inst, 0)))
@@ -241,15 +272,12 @@ private:
       return;
     if (isSimpleAccess && op == Op::Store && tables.memory.changesNothing(inst))
       return erase(inst);
-    tables.memory.record(inst);
+    tables.memory.record(inst, does);
   }
 
-  bool isPureCall(Value inst) const {
-    if (!fn.is(inst, Op::Call) || fn.type(inst).isVoid())
-      return false;
-    Effects does = effects(fn, inst);
-    return !does.touchesMemory() && !does.convergent && !does.pinned &&
-           !callAttrs(fn, inst).has(Attr::NoMerge);
+  bool isPureCall(Value inst, Effects does) const {
+    return fn.is(inst, Op::Call) && !fn.type(inst).isVoid() && !does.touchesMemory() && !does.convergent &&
+           !does.pinned && !callAttrs(fn, inst).has(Attr::NoMerge);
   }
 
   /// An equal value that dominates `inst`. Without one, `inst` becomes the leader.
@@ -319,8 +347,7 @@ private:
         simpler =
             !fn.isUsed(inst) || feedsOnlyItself(inst) ? fn.poison(fn.type(inst)) : simplifyPhi(fn, inst);
       } else if (isPure(fn.op(inst))) {
-        oldOperands.assign(fn.operands(inst));
-        simpler = simplify(fn, fn.operation(inst), oldOperands);
+        simpler = simplifyInPlace(inst);
       }
       if (!simpler || simpler == inst)
         continue;

@@ -328,12 +328,19 @@ private:
     return mayLoadConstant ? foldConstantLoad(to, operation.type, operands[0]) : Value();
   }
 
+  bool hasSettledOperands() const {
+    return llvm::all_of(operands, [&](Value v) { return to.isConstant(v) || to.isSettled(v); });
+  }
+
   void copyInstruction(Value inst) {
     Operation operation = from.operation(inst);
     operands.clear();
-    for (Value operand : from.operands(inst))
-      operands.push_back(copier[operand]);
-    if (Value folded = fold(operation))
+    bool isSettled = from.isSettled(inst);
+    for (Value operand : from.operands(inst)) {
+      Value copy = operands.emplace_back(copier[operand]);
+      isSettled &= to.op(copy) == from.op(operand) && (copy.index >= firstCopy || to.isConstant(copy));
+    }
+    if (Value folded = isSettled && isPure(operation.op) && hasSettledOperands() ? Value() : fold(operation))
       return copier.map(inst, folded);
     // The callee's arguments may point into the caller's frame, unless the call itself said otherwise.
     if (operation.op == Op::Call && operation.tailKind() == TailKind::Tail &&
@@ -342,6 +349,7 @@ private:
     if (operation.op == Op::LandingPad && outerPad)
       outerPad->addClausesTo(operation, operands);
     Value copy = to.insert(operation, operands, cursor());
+    to.setSettled(copy, isSettled);
     copier.copyAttachments(inst, copy);
     copier.map(inst, copy);
     placeRecords(copy);
@@ -439,6 +447,7 @@ private:
   SmallVectorImpl<InlinedCall> &newCalls;
   Value call, continuation, savedStack;
   Block head, tail, current;
+  uint32_t firstCopy = to.valueLimit();
   Copier copier;
   std::optional<OuterPad> outerPad;
   std::optional<InlinedScopes> scopes;
@@ -495,6 +504,7 @@ void inlineCall(Global &caller, Value call, const InlineSummary &summary,
                 SmallVectorImpl<InlinedCall> &newCalls) {
   Function &fn = *caller.body;
   const Global &callee = fn.module().globals[fn.directCallee(call)];
+  callee.body->prefetch();
   mergeAttributes(caller, callee);
   CallInliner(fn, call, *callee.body, summary, newCalls).run();
 }

@@ -105,6 +105,7 @@ private:
         isRecursive |= fn.directCallee(inst) == fn.id();
         if (!onlyMandatory || isMandatory(fn, inst))
           sites.push_back({inst});
+        __builtin_prefetch(calleeOf(inst).inlineSummary.get());
       }
     }
     if (onlyMandatory || sites.empty() || fn.blocks().size() == 1)

@@ -194,7 +194,7 @@ private:
 } // namespace
 
 void removeLoopChecks(LoopRound &round) {
-  CheckRemover remover(round.fn, round.context, round.forest, round.tree);
+  CheckRemover remover(round.fn, round.context, round.forest, round.preparedTree());
   for (Loop loop : round.members())
     round.forest.forEachOwnBlock(loop, [&](Block b) { remover.examine(b); });
   if (remover.removeAll())

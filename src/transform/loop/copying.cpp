@@ -30,6 +30,10 @@ unsigned copyCost(const Function &fn, Value inst) {
   }
 }
 
+bool isRealCall(const Function &fn, Value inst) {
+  return isCall(fn.op(inst)) && !fn.module().globals[fn.directCallee(inst)].isIntrinsic;
+}
+
 std::optional<unsigned> copyCost(const Function &fn, Block b, Convergence convergence) {
   if (!canClone(fn, b))
     return std::nullopt;

@@ -15,4 +15,7 @@ std::optional<unsigned> copyCost(const Function &fn, Block b, Convergence conver
 /// The share of one instruction of the block's body.
 unsigned copyCost(const Function &fn, Value inst);
 
+/// Whether it is a call, and of no intrinsic.
+bool isRealCall(const Function &fn, Value inst);
+
 } // namespace hone

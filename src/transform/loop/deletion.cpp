@@ -54,13 +54,15 @@ void removeUntakenEdge(Function &fn, Edge e) {
     fn.setUnreachable(fn.is(fn.terminator(from), Op::Jump) ? from : fn.splitEdge(e));
 }
 
-void deleteLoops(LoopRound &round) {
+void deleteLoops(LoopRound &round, DeletionOptions options) {
   Function &fn = round.fn;
   const Loops &forest = round.forest;
+  SmallVector<Loop, 8> candidates =
+      round.prepareMembers([&](Loop loop) { return options.backEdges || hasNoEffects(fn, forest, loop); });
   ScalarEvolution &evolution = round.evolution();
   SmallVector<std::pair<Edge, Edge>, 4> bypasses; // From the entry to the exit.
   SmallVector<Edge, 4> untaken;
-  for (Loop loop : round.members()) {
+  for (Loop loop : candidates) {
     Edge exit = hasNoEffects(fn, forest, loop) ? onlyOutcome(fn, forest, loop) : Edge();
     if (exit && isFinite(evolution, forest, loop))
       bypasses.emplace_back(forest.entryEdge(loop), exit);

@@ -6,7 +6,12 @@
 
 namespace hone {
 
-void deleteLoops(LoopRound &round);
+struct DeletionOptions {
+  bool backEdges =
+      true; ///< Takes the trip count of every loop. Full unrolling finds these in small loops too.
+};
+
+void deleteLoops(LoopRound &round, DeletionOptions options);
 
 /// Whether nothing that the loop does can be noticed, other than its values and whether it ends.
 bool hasNoEffects(const Function &fn, const Loops &forest, Loop loop);

@@ -43,6 +43,20 @@ bool mayCall(const Function &fn, Op intrinsic) {
          !disables(fn.module().subtargets[fn.global().subtarget], spelling(intrinsic));
 }
 
+/// A glance that rules out most loops before they are analysed.
+bool mayBeIdiom(const LoopRound &round, Loop loop) {
+  const Function &fn = round.fn;
+  auto fillsOrCopies = [&](Block b) {
+    for (Value inst : fn.body(b))
+      if (Value stored = fn.is(inst, Op::Store) ? fn.operand(inst, 1) : Value();
+          stored ? fn.is(stored, Op::Load) || round.forest.isInvariant(loop, stored)
+                 : isMemIntrinsic(fn.op(inst)))
+        return true;
+    return false;
+  };
+  return llvm::any_of(round.forest.blocks(loop), fillsOrCopies) && round.forest.exitEdges(loop).size() == 1;
+}
+
 class IdiomRecognizer {
 public:
   IdiomRecognizer(LoopRound &round, ScalarEvolution &evolution, AliasAnalysis *&aliases, Loop loop)
@@ -228,11 +242,12 @@ void recognizeIdioms(LoopRound &round) {
   // A GPU has no library to call: its code generator would write the loop again.
   if (round.fn.module().isGpu())
     return;
+  SmallVector<Loop, 8> candidates = round.prepareMembers(
+      [&](Loop loop) { return round.forest.isInnermost(loop) && mayBeIdiom(round, loop); });
   ScalarEvolution &evolution = round.evolution();
   AliasAnalysis *aliases = nullptr;
-  for (Loop loop : round.members())
-    if (round.forest.isInnermost(loop))
-      IdiomRecognizer(round, evolution, aliases, loop).run();
+  for (Loop loop : candidates)
+    IdiomRecognizer(round, evolution, aliases, loop).run();
 }
 
 } // namespace hone

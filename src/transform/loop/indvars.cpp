@@ -3,6 +3,7 @@
 #include "ir/effects.h"
 #include "simplify/compare.h"
 #include "transform/loop/checks.h"
+#include "transform/loop/copying.h"
 #include "transform/loop/indvars_exits.h"
 #include "transform/loop/widen.h"
 #include "transform/utils/edges.h"
@@ -332,15 +333,25 @@ private:
   Block here; ///< The block that `simplifyUsers` is in.
 };
 
+bool callsInEveryIteration(LoopRound &round, Loop loop) {
+  const Dominators &tree = round.preparedTree();
+  for (Block b = round.forest.latch(loop); round.forest.contains(loop, b); b = tree.parent(b))
+    for (Value inst : round.fn.body(b))
+      if (isRealCall(round.fn, inst))
+        return true;
+  return false;
+}
+
 } // namespace
 
-void simplifyCounters(LoopRound &round) {
+void simplifyCounters(LoopRound &round, CounterOptions options) {
   removeLoopChecks(round);
   Function &fn = round.fn;
-  ScalarEvolution &evolution = round.evolution();
-  for (Loop loop : round.members()) {
-    if (!fn.firstPhi(round.forest.header(loop)))
-      continue;
+  SmallVector<Loop, 8> counting = round.prepareMembers([&](Loop loop) {
+    return fn.firstPhi(round.forest.header(loop)) &&
+           (options.callingLoops || !callsInEveryIteration(round, loop));
+  });
+  for (ScalarEvolution &evolution = round.evolution(); Loop loop : counting) {
     CounterSimplifier counters(round, evolution, loop);
     ExitRewriter exits(round, evolution, loop);
     counters.simplifyUsers();

@@ -9,6 +9,12 @@
 
 namespace hone {
 
-void simplifyCounters(LoopRound &round);
+struct CounterOptions {
+  /// Without it, a loop that makes a call in every iteration only has its checks removed: beside the call,
+  /// the counters cost little.
+  bool callingLoops = true;
+};
+
+void simplifyCounters(LoopRound &round, CounterOptions options);
 
 } // namespace hone

@@ -1,6 +1,7 @@
 #include "transform/loop/round.h"
 
 #include "analysis/scalar_evolution.h"
+
 namespace hone {
 
 namespace {
@@ -20,7 +21,7 @@ LoopRound::LoopRound(Function &fn, Context &context)
 
 void LoopRound::refresh() {
   hasTree = false;
-  if (closedAt == fn.version())
+  if (listedAt == fn.cfgVersion())
     return;
   if (simplifiedAt != fn.cfgVersion()) {
     fn.removeUnreachableBlocks();
@@ -30,10 +31,9 @@ void LoopRound::refresh() {
   }
   current.clear();
   for (Loop loop : forest.all())
-    if (forest.depth(loop) == depth && isSimple(fn, forest, loop) && (passPreparesItself || prepare(loop)))
+    if (forest.depth(loop) == depth && isSimple(fn, forest, loop))
       current.push_back(loop);
-  if (!passPreparesItself)
-    closedAt = fn.version();
+  listedAt = fn.cfgVersion();
 }
 
 const Dominators &LoopRound::preparedTree() {
@@ -41,9 +41,16 @@ const Dominators &LoopRound::preparedTree() {
 }
 
 bool LoopRound::prepare(Loop loop, ArrayRef<Block> blocks) {
-  if (!passPreparesItself)
-    preparedTree();
   return closeLoop(fn, context, forest, loop, blocks, closingPhis);
+}
+
+SmallVector<Loop, 8> LoopRound::prepareMembers(llvm::function_ref<bool(Loop)> wanted) {
+  SmallVector<Loop, 8> prepared;
+  llvm::copy_if(current, std::back_inserter(prepared),
+                [&](Loop loop) { return wanted(loop) && prepare(loop); });
+  if (!prepared.empty())
+    preparedTree();
+  return prepared;
 }
 
 ScalarEvolution &LoopRound::evolution() {
@@ -60,7 +67,7 @@ bool LoopRound::tryToGrow(unsigned instructions) {
 }
 
 bool LoopRound::advance() {
-  closedAt = 0;
+  listedAt = 0;
   if (--depth != 0)
     return true;
   for (Value phi : closingPhis)
@@ -69,8 +76,7 @@ bool LoopRound::advance() {
   return false;
 }
 
-void LoopRound::run(llvm::function_ref<void(LoopRound &)> pass, bool preparesItself) {
-  passPreparesItself = preparesItself;
+void LoopRound::run(llvm::function_ref<void(LoopRound &)> pass) {
   refresh();
   if (current.empty())
     return;

@@ -5,12 +5,12 @@
 // anything. The driver then recomputes dominators and loops once, and restores the canonical form.
 //
 // So a pass:
-//  - finds each of `members()` simple and closed (canonical.h), and may take time in proportion to its size;
+//  - finds each of `members()` simple (canonical.h), and may take time in proportion to its size;
+//  - asks for `tree`, and for closed loops, only once a glance at a loop has shown that there may be work;
 //  - may edit the loop's blocks, its preheader and its exits, add blocks, and leave blocks unreachable;
 //  - once it has changed the loop's shape, leaves that loop alone until `refresh`;
 //  - asks `forest` for a loop's preheader and exits only when it turns to that loop, since a neighbour's
-//  edits
-//    may have replaced them, and asks `tree` only about blocks that it `contains`;
+//    edits may have replaced them, and asks `tree` only about blocks that it `contains`;
 //  - calls neither `loops` nor `dominators`, nor `fn.blocks()` for each loop.
 #pragma once
 
@@ -34,13 +34,14 @@ public:
   /// whole function, so a pass that repeats itself calls it a bounded number of times.
   void refresh();
 
-  /// A pass that seldom needs `tree` or closed loops may be registered as `preparingLoopsItself`. It then
-  /// gets neither unless it asks. This closes the loop for the values of `blocks`, and must come before the
-  /// pass's first edit of the graph. It returns false if the loop cannot be closed.
+  /// Closes the loop for the values of `blocks`, and returns false if it cannot be closed. This must come
+  /// before the pass's first edit of the graph, and before it asks `evolution`.
   bool prepare(Loop loop, ArrayRef<Block> blocks);
   bool prepare(Loop loop) { return prepare(loop, forest.blocks(loop)); }
-  /// For such a pass: `tree` as of the first call since `refresh`.
+  /// Brings `tree` up to date, on the first call since `refresh`.
   const Dominators &preparedTree();
+  /// The members that are `wanted`, closed. If there are any, `tree` is prepared.
+  SmallVector<Loop, 8> prepareMembers(llvm::function_ref<bool(Loop)> wanted);
 
   /// Adds a phi to `exit` that is `v` on every edge. It goes after the last round, unless it merges by then.
   Value addClosingPhi(Block exit, Value v) { return closingPhis.emplace_back(addExitPhi(fn, exit, v)); }
@@ -61,7 +62,7 @@ public:
   /// Moves on to the next depth. After the last it removes the phis that only closed loops, and returns
   /// false.
   bool advance();
-  void run(llvm::function_ref<void(LoopRound &)> pass, bool preparesItself);
+  void run(llvm::function_ref<void(LoopRound &)> pass);
 
   Function &fn;
   Context &context;
@@ -72,9 +73,9 @@ private:
   SmallVector<Loop, 8> current;
   SmallVector<Value, 16> closingPhis;
   unsigned depth = 0, growthLeft;
-  /// The function's versions when the loops of this depth were last closed, and all were made simple; or 0.
-  uint32_t closedAt = 0, simplifiedAt = 0;
-  bool passPreparesItself = false, hasTree = false;
+  /// The graph's versions when all loops were last made simple, and when `current` was listed; or 0.
+  uint32_t simplifiedAt = 0, listedAt = 0;
+  bool hasTree = false;
   uint32_t evolvedAt = 0; ///< The function's version when `evolution` was last reset.
 };
 

@@ -30,14 +30,18 @@ constexpr unsigned MaxCountCost = 6;
 
 class UnrollPlanner {
 public:
-  UnrollPlanner(LoopRound &round, ScalarEvolution &evolution, UnrollOptions options, Loop loop)
-      : round(round), fn(round.fn), forest(round.forest), evolution(evolution), options(options), loop(loop) {
+  UnrollPlanner(LoopRound &round, UnrollOptions options, Loop loop)
+      : round(round), fn(round.fn), forest(round.forest), options(options), loop(loop) {}
+
+  /// Looks only at the loop's hints and instructions.
+  bool isCandidate() {
+    return readHints() && measure() && (options.callingLoops || isRequested || !hasCalls);
   }
 
-  std::optional<UnrollPlan> choose() {
-    if (!readHints() || !measure())
-      return std::nullopt;
-    trips = &evolution.tripCount(loop);
+  /// For a candidate that is closed.
+  std::optional<UnrollPlan> choose(ScalarEvolution &analysis) {
+    evolution = &analysis;
+    trips = &evolution->tripCount(loop);
     plan.loop = loop;
     for (auto [edge, count] : trips->exits)
       if (std::optional<uint64_t> iteration = constantCount(count))
@@ -85,8 +89,7 @@ private:
         return false;
       for (Value inst : fn.body(b)) {
         ++instructions;
-        hasCalls |= isMemIntrinsic(fn.op(inst)) ||
-                    (isCall(fn.op(inst)) && !fn.module().globals[fn.directCallee(inst)].isIntrinsic);
+        hasCalls |= isMemIntrinsic(fn.op(inst)) || isRealCall(fn, inst);
       }
     }
     size = std::max({size, LatchSize + 1, instructions / 4});
@@ -94,8 +97,8 @@ private:
   }
 
   std::optional<uint64_t> constantCount(Expr count) const {
-    std::optional<int64_t> value = evolution.asConstant(count);
-    return value ? std::optional(*value & llvm::maxUIntN(evolution.width(count))) : std::nullopt;
+    std::optional<int64_t> value = evolution->asConstant(count);
+    return value ? std::optional(*value & llvm::maxUIntN(evolution->width(count))) : std::nullopt;
   }
   uint64_t sizeOfCopies(uint64_t copies) const { return (size - LatchSize) * copies + LatchSize; }
 
@@ -134,7 +137,7 @@ private:
     if (!options.peeling || isRequested || savesSpace || isConvergent || !forest.isInnermost(loop) ||
         2 * size > sizeLimit || !latchExit())
       return false;
-    unsigned peels = countUsefulPeels(fn, forest, evolution, loop, sizeLimit / size - 1, plan.settled);
+    unsigned peels = countUsefulPeels(fn, forest, *evolution, loop, sizeLimit / size - 1, plan.settled);
     if (peels == 0 && options.profilePeeling) {
       double expected = expectedTrips(fn, latchExit()).value_or(0);
       if (expected <= MaxProfilePeels && (expected + 1) * size <= sizeLimit)
@@ -183,9 +186,9 @@ private:
     bool dividesEvenly = constant && *constant % factor == factor - 1;
     if (isConvergent && !dividesEvenly)
       return false;
-    Expander expander(fn, evolution, forest, round.tree);
+    Expander expander(fn, *evolution, forest, round.tree);
     Value place = fn.terminator(forest.preheader(loop));
-    bool canCount = expander.canExpand(count, place) && factor <= llvm::maxUIntN(evolution.width(count)) &&
+    bool canCount = expander.canExpand(count, place) && factor <= llvm::maxUIntN(evolution->width(count)) &&
                     (constant || (!round.hint(loop, "unroll.runtime.disable") &&
                                   (isRequested || expander.cost(count) <= MaxCountCost)));
     if (!canCount)
@@ -202,7 +205,7 @@ private:
   LoopRound &round;
   Function &fn;
   const Loops &forest;
-  ScalarEvolution &evolution;
+  ScalarEvolution *evolution = nullptr;
   UnrollOptions options;
   Loop loop;
   const TripCount *trips = nullptr;
@@ -231,11 +234,18 @@ void report(LoopRound &round, const UnrollPlan &plan) {
 } // namespace
 
 void unrollLoops(LoopRound &round, UnrollOptions options) {
+  SmallVector<UnrollPlanner, 2> candidates;
+  for (Loop loop : round.members())
+    if (UnrollPlanner planner(round, options, loop); planner.isCandidate() && round.prepare(loop))
+      candidates.push_back(std::move(planner));
+  if (candidates.empty())
+    return;
+  round.preparedTree();
   ScalarEvolution &evolution = round.evolution();
   // Scalar evolution reads the graph, so all plans are made before the first is carried out.
   SmallVector<UnrollPlan, 2> plans;
-  for (Loop loop : round.members()) {
-    if (std::optional<UnrollPlan> plan = UnrollPlanner(round, evolution, options, loop).choose()) {
+  for (UnrollPlanner &candidate : candidates) {
+    if (std::optional<UnrollPlan> plan = candidate.choose(evolution)) {
       report(round, *plan);
       plans.push_back(std::move(*plan));
     }

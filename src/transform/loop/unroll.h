@@ -12,10 +12,11 @@
 namespace hone {
 
 struct UnrollOptions {
-  bool o3 = false;        ///< Doubles the size up to which a loop is unrolled fully.
-  bool partial = true;    ///< By a factor, when the trip count is a constant.
-  bool runtime = true;    ///< By a factor, when it is not.
-  bool upperBound = true; ///< Fully, when only a small bound on it is known.
+  bool o3 = false;          ///< Doubles the size up to which a loop is unrolled fully.
+  bool partial = true;      ///< By a factor, when the trip count is a constant.
+  bool runtime = true;      ///< By a factor, when it is not.
+  bool upperBound = true;   ///< Fully, when only a small bound on it is known.
+  bool callingLoops = true; ///< Without it, a loop that holds a call is unrolled only on request.
   bool peeling = true;
   bool profilePeeling = false; ///< Peel the few iterations that the branch weights expect.
   unsigned fullUnrollMax = ~0U;

@@ -215,39 +215,45 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
   Costs costs(fn);
   if (!costs.allowsVectors())
     return;
-  ScalarEvolution *evolution = nullptr;
+  auto reportMissed = [&](Loop loop, Obstacle obstacle) {
+    context.remark(Remark::Kind::Missed, PassName, "MissedDetails", fn,
+                   fn.terminator(round.forest.latch(loop)),
+                   [&] { return "loop not vectorized: " + obstacle.str(); });
+  };
+  SmallVector<Loop, 8> candidates = round.prepareMembers([&](Loop loop) {
+    std::optional<ShapeRequest> request =
+        round.forest.isInnermost(loop) ? requestFor(round, loop, options) : std::nullopt;
+    if (!request || !(request->isForced || costs.favoursVectors()))
+      return false;
+    Obstacle obstacle = LoopPlanner::screen(fn, round.forest, loop);
+    if (!obstacle.empty())
+      reportMissed(loop, obstacle);
+    return obstacle.empty();
+  });
+
+  ScalarEvolution &evolution = round.evolution();
   AliasAnalysis *aliases = nullptr;
   auto getAliases = [&]() -> AliasAnalysis & {
     return *(aliases = aliases ? aliases : &aliasAnalysis(fn, context));
   };
   std::vector<Rewriter> chosen;
-  for (Loop loop : round.members()) {
-    std::optional<ShapeRequest> request =
-        round.forest.isInnermost(loop) ? requestFor(round, loop, options) : std::nullopt;
-    if (!request || !(request->isForced || costs.favoursVectors()))
+  for (Loop loop : candidates) {
+    Expander expander(fn, evolution, round.forest, round.tree);
+    LoopPlan plan;
+    plan.loop = loop;
+    Obstacle obstacle = makePlan({fn, round.forest, round.tree, evolution, expander, costs, plan},
+                                 requestFor(round, loop, options).value_or(ShapeRequest()), getAliases);
+    if (!obstacle.empty()) {
+      reportMissed(loop, obstacle);
       continue;
-    Value at = fn.terminator(round.forest.latch(loop));
-    Obstacle obstacle = LoopPlanner::screen(fn, round.forest, loop);
-    if (obstacle.empty()) {
-      if (!evolution)
-        evolution = &round.evolution();
-      Expander expander(fn, *evolution, round.forest, round.tree);
-      LoopPlan plan;
-      plan.loop = loop;
-      obstacle =
-          makePlan({fn, round.forest, round.tree, *evolution, expander, costs, plan}, *request, getAliases);
-      if (obstacle.empty()) {
-        context.remark(Remark::Kind::Passed, PassName, "Vectorized", fn, at, [&] {
+    }
+    context.remark(
+        Remark::Kind::Passed, PassName, "Vectorized", fn, fn.terminator(round.forest.latch(loop)), [&] {
           return llvm::formatv("vectorized loop (vectorization width: {0}, interleaved count: {1})",
                                plan.shapes[0].lanes, plan.shapes[0].parts)
               .str();
         });
-        chosen.emplace_back(fn, round.forest, std::move(plan)).expandInputs(*evolution, expander);
-        continue;
-      }
-    }
-    context.remark(Remark::Kind::Missed, PassName, "MissedDetails", fn, at,
-                   [&] { return "loop not vectorized: " + obstacle.str(); });
+    chosen.emplace_back(fn, round.forest, std::move(plan)).expandInputs(evolution, expander);
   }
   for (Rewriter &rewriter : chosen)
     rewriter.rewrite();
