@@ -46,20 +46,21 @@ void expectSameBehaviour(llvm::function_ref<void(LoopRound &)> passes) {
 }
 
 void unroll(LoopRound &round) {
-  round.run([](LoopRound &each) { unrollLoops(each, {}); }, false);
+  round.run([](LoopRound &each) { unrollLoops(each, {}); });
 }
 
 TEST(LoopPasses, IndvarsKeepsBehaviour) {
-  expectSameBehaviour([](LoopRound &round) { round.run(simplifyCounters, false); });
+  expectSameBehaviour(
+      [](LoopRound &round) { round.run([](LoopRound &each) { simplifyCounters(each, {}); }); });
 }
 
 TEST(LoopPasses, UnrollingKeepsBehaviour) { expectSameBehaviour(unroll); }
 
 TEST(LoopPasses, AllInARowKeepBehaviour) {
   expectSameBehaviour([](LoopRound &round) {
-    round.run(simplifyCounters, false);
-    round.run(deleteLoops, false);
-    round.run(simplifyCounters, false);
+    round.run([](LoopRound &each) { simplifyCounters(each, {}); });
+    round.run([](LoopRound &each) { deleteLoops(each, {}); });
+    round.run([](LoopRound &each) { simplifyCounters(each, {}); });
     unroll(round);
   });
 }
