@@ -1,6 +1,7 @@
 #include "transform/cfg/jump_threading.h"
 
 #include "ir/effects.h"
+#include "simplify/builder.h"
 #include "transform/cfg/cost.h"
 #include "transform/cfg/path_values.h"
 #include "transform/utils/clone_region.h"
@@ -226,19 +227,23 @@ private:
     if (!fn.is(select, Op::Select) || !fn.hasOneUse(select) || fn.block(select) != from ||
         fn.type(select).isBoolean() || fn.notes(select).unpredictable)
       return false;
-    auto decides = [&](unsigned arm) {
+    auto exitFor = [&](unsigned arm) {
       PathValues values(fn, in);
       values.suppose(select, fn.operand(select, arm));
-      return static_cast<bool>(values.exitEdge());
+      return values.exitEdge();
     };
-    if (!decides(1) && !decides(2))
+    Edge ifTrue = exitFor(1), ifFalse = exitFor(2);
+    if (!ifTrue && !ifFalse)
       return false;
-    // A condition that is poison may be branched on only because the test would then have been undefined.
+    // Branching on undef or poison is undefined. The test did so too only if the arms take it different ways.
+    bool wasBranchedOn = ifTrue && ifFalse && ifTrue != ifFalse;
     for (Value inst : fn.body(b))
-      if (!effects(fn, inst).alwaysContinues())
-        return false;
+      wasBranchedOn &= effects(fn, inst).alwaysContinues();
+    Value condition = fn.operand(select, 0);
+    if (!wasBranchedOn)
+      condition = Builder(fn, fn.terminator(from)).freeze(condition);
     --longPathsLeft;
-    fn.reshape(fn.terminator(from), Operation::of(Op::Branch), fn.operand(select, 0));
+    fn.reshape(fn.terminator(from), Operation::of(Op::Branch), condition);
     fn.setIncomingValue(phi, fn.addEdge(from, b, in), fn.operand(select, 2));
     fn.setIncomingValue(phi, in, fn.operand(select, 1));
     fn.erase(select);

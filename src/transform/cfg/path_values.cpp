@@ -137,9 +137,9 @@ Value PathValues::evaluate(Value v, unsigned depth) {
   Edge entering = fn.isInstruction(v) ? edgeInto(fn.block(v)) : Edge();
   if (!entering)
     return refine(v);
-  if (fn.is(v, Op::Phi))
-    return evaluate(fn.incomingValue(v, entering), depth);
   // Each evaluation of a freeze may choose anew, so it is looked through only for the branch alone.
+  if (fn.is(v, Op::Phi))
+    return evaluate(fn.incomingValue(v, entering), depth == 0 && !fn.hasOneUse(v) ? 1 : depth);
   bool isFrozen = fn.is(v, Op::Freeze) && (depth != 0 || !fn.hasOneUse(v));
   return isPure(fn.op(v)) && !isFrozen && depth < MaxDepth ? evaluateInstruction(v, depth + 1) : Value();
 }

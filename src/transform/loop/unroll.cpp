@@ -1,5 +1,6 @@
 #include "transform/loop/unroll.h"
 
+#include "ir/effects.h"
 #include "transform/loop/copying.h"
 #include "transform/loop/peel.h"
 #include "transform/loop/unroll_copies.h"
@@ -90,6 +91,7 @@ private:
       for (Value inst : fn.body(b)) {
         ++instructions;
         hasCalls |= isMemIntrinsic(fn.op(inst)) || isRealCall(fn, inst);
+        mayStopMidway |= !isPure(fn.op(inst)) && !effects(fn, inst).alwaysContinues();
       }
     }
     size = std::max({size, LatchSize + 1, instructions / 4});
@@ -197,7 +199,7 @@ private:
       return false;
     plan.backEdges = expander.expand(count, place);
     // The count may be poison if the latch is never reached.
-    if (trips->exits.size() > 1 || hasCalls || !forest.isInnermost(loop))
+    if (trips->exits.size() > 1 || mayStopMidway || !forest.isInnermost(loop))
       plan.backEdges = Builder(fn, place).freeze(plan.backEdges);
     return true;
   }
@@ -212,6 +214,7 @@ private:
   UnrollPlan plan;
   unsigned size = 0, instructions = 0, sizeLimit = 0, requestedFactor = 0;
   bool isRequested = false, wantsFull = false, savesSpace = false, isConvergent = false, hasCalls = false;
+  bool mayStopMidway = false;
 };
 
 void report(LoopRound &round, const UnrollPlan &plan) {

@@ -2,6 +2,7 @@
 ; RUN: hone -passes=jump-threading -mtriple=nvptx64 -S %s | FileCheck %s --check-prefix=GPU
 
 declare void @work(i32)
+declare void @note(i1)
 declare i32 @get()
 declare void @barrier() convergent
 
@@ -81,9 +82,11 @@ exit:
   ret void
 }
 
+; If %d is undef and %v is 0, the switch is defined, but a branch on %d would not be.
 ; CHECK-LABEL: @select_unfolds(
 ; CHECK-NOT: select
-; CHECK: br i1 %d, label %exit
+; CHECK: [[FROZEN:%.+]] = freeze i1 %d
+; CHECK-NEXT: br i1 [[FROZEN]], label %exit
 define void @select_unfolds(i1 %c, i1 %d, i32 %x) {
 entry:
   br i1 %c, label %a, label %join
@@ -100,6 +103,38 @@ one:
   br label %exit
 seven:
   call void @work(i32 7)
+  br label %exit
+exit:
+  ret void
+}
+
+; %f is any value where %c is poison, and the call must see the same one as the branch.
+; CHECK-LABEL: @freeze_behind_a_phi(
+; CHECK: %f = freeze i1 %c
+; CHECK: [[P:%.+]] = phi i1 {{.*}}%f
+; CHECK-NEXT: br i1 [[P]]
+; CHECK: call void @note(i1 [[P]])
+define void @freeze_behind_a_phi(i8 %x, i1 %d, i1 %g, i1 %other) {
+entry:
+  br i1 %g, label %guard, label %side
+guard:
+  %small = icmp ult i8 %x, 200
+  br i1 %small, label %test, label %exit
+side:
+  call void @work(i32 0)
+  br i1 %d, label %test, label %around
+around:
+  call void @work(i32 1)
+  br label %join
+test:
+  %c = icmp samesign ult i8 %x, 250
+  %f = freeze i1 %c
+  br label %join
+join:
+  %p = phi i1 [ %f, %test ], [ %other, %around ]
+  br i1 %p, label %yes, label %exit
+yes:
+  call void @note(i1 %p)
   br label %exit
 exit:
   ret void

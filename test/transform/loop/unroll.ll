@@ -213,6 +213,24 @@ exit:
   ret void
 }
 
+; The store may be the last thing that the program does, and then %n is never tested.
+; CHECK-LABEL: @count_may_be_poison(
+; CHECK: freeze
+; CHECK: br i1
+; CHECK-COUNT-2: store volatile
+define void @count_may_be_poison(ptr %p, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  store volatile i64 %i, ptr %p
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; The loops that were made are not unrolled again.
 ; CHECK: !0 = distinct !{!0, [[DISABLE:![0-9]+]]}
 ; CHECK: [[DISABLE]] = !{!"llvm.loop.unroll.disable"}
