@@ -52,8 +52,8 @@ Value Combiner::store(Term address, Term value) {
   Access access = fn.access(inst);
   if (!access.isSimple())
     return {};
-  // store undef → nothing. An exception: poison that was in memory stays there.
-  if (fn.isUndefOrPoison(value))
+  // store poison → nothing. A store of undef stays, since it may overwrite poison.
+  if (value.is(Op::Poison))
     return erase();
   // store {a, b} → store a, store b
   if (!isSplit(fn, value.type(), access) || value.is(Op::Carried))
@@ -74,7 +74,7 @@ Value Combiner::memIntrinsic(Term to, Term source, Term size) {
   if (!access.isSimple())
     return {};
   // Nothing is moved, or only onto itself → nothing
-  if (size.isZero() || to == source || (op == Op::MemSet && fn.isUndefOrPoison(source)))
+  if (size.isZero() || to == source || (op == Op::MemSet && source.is(Op::Poison)))
     return erase();
   // memmove → memcpy
   if (op == Op::MemMove && cannotOverlap(fn, to, source))

@@ -117,3 +117,16 @@ define void @copy_keeps_provenance(ptr %to, ptr %from) {
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %to, ptr align 8 %from, i64 8, i1 false)
   ret void
 }
+
+; Undef is better defined than the poison that it may overwrite.
+; CHECK-LABEL: @only_poison_need_not_be_stored(
+; CHECK-NEXT: store i32 undef, ptr %p
+; CHECK-NEXT: @llvm.memset{{.*}}%q, i8 undef
+; CHECK-NEXT: ret void
+define void @only_poison_need_not_be_stored(ptr %p, ptr %q, ptr %r, ptr %s) {
+  store i32 undef, ptr %p
+  call void @llvm.memset.p0.i64(ptr %q, i8 undef, i64 40, i1 false)
+  store i32 poison, ptr %r
+  call void @llvm.memset.p0.i64(ptr %s, i8 poison, i64 40, i1 false)
+  ret void
+}
