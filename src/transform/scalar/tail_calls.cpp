@@ -157,7 +157,7 @@ bool canReuseFrame(const Function &fn) {
   for (Value inst : fn.body(fn.entry()))
     staticAllocas += isStaticAlloca(fn, inst);
   return staticAllocas == fn.count(Op::Alloca) && fn.count(Op::TailCall) == 0 &&
-         !fn.module().signatures[fn.global().signature].isVarArg &&
+
          llvm::none_of(fn.global().attributes.params, [](const ValueFacts &p) { return p.has(Fact::ByVal); });
 }
 
@@ -260,6 +260,9 @@ void optimizeTailCalls(Function &fn, Context &context, const TailCallOptions &op
     return fn.is(v, Op::Global) && fn.operation(v).globalAddress().global == fn.id();
   };
   if (fn.count(Op::Call) == 0 || (!options.markCalls && llvm::none_of(fn.constants(), isSelf)))
+    return;
+  // A `va_list` points into the frame, and may be kept anywhere.
+  if (fn.module().signatures[fn.global().signature].isVarArg)
     return;
   FrameUses &frame = context.scratch<FrameUses>();
   frame.compute(fn);

@@ -74,3 +74,13 @@ define void @work_after_the_call(ptr %p) {
   store i8 0, ptr %p
   ret void
 }
+
+; The list is no stack slot, but it points into the frame.
+; CHECK-LABEL: @arguments_in_the_frame(
+; CHECK-NOT: tail call
+; CHECK: ret void
+define void @arguments_in_the_frame(ptr %list, ...) {
+  call void @llvm.va_start(ptr %list)
+  call void @keep(ptr %list)
+  ret void
+}
