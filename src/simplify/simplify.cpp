@@ -69,7 +69,7 @@ Value Simplifier::cast(Term a) {
     undoes = a.is(Op::BitCast);
     break;
   case Op::FPTrunc:
-    undoes = a.is(Op::FPExt);
+    undoes = a.is(Op::FPExt) && !fn.has(Attr::FlushesDenormals);
     break;
   case Op::PtrToInt:
   case Op::PtrToAddr: {
@@ -84,7 +84,6 @@ Value Simplifier::cast(Term a) {
 }
 
 Value Simplifier::ptrAdd(Term base, Term index) {
-
   if (index.isZero() || operation.scale() == 0)
     return base;
   // (p + C) - C → p
@@ -99,19 +98,21 @@ Value Simplifier::floating(Term a, Term b) {
   auto isEitherZero = [&](Term v) { return v.isZero() || isFloat(fn, v, -0.0); };
   // A converted integer is never -0.
   bool zeroSignIsMoot = anySign || a.is(Op::SIToFP) || a.is(Op::UIToFP);
+  // Where denormals count as zero, even an addition of nothing changes them.
+  Value same = fn.has(Attr::FlushesDenormals) ? Value() : a;
   switch (op) {
   case Op::FAdd: // x + -0 → x
-    return isFloat(fn, b, -0.0) || (b.isZero() && zeroSignIsMoot) ? a : Value();
+    return isFloat(fn, b, -0.0) || (b.isZero() && zeroSignIsMoot) ? same : Value();
   case Op::FSub: // x - 0 → x;  x - x → 0
     if (b.isZero() || (zeroSignIsMoot && isEitherZero(b)))
-      return a;
+      return same;
     return a == b && noNaNs ? fn.zero(type) : Value();
   case Op::FMul: // x * 1 → x;  x * 0 → 0
     if (isFloat(fn, b, 1.0))
-      return a;
+      return same;
     return noNaNs && anySign && isEitherZero(b) ? fn.zero(type) : Value();
   case Op::FDiv: // x / 1 → x
-    return isFloat(fn, b, 1.0) ? a : Value();
+    return isFloat(fn, b, 1.0) ? same : Value();
   case Op::FNeg: // - -x → x
     return a.is(Op::FNeg) ? a[0] : Value();
   case Op::FAbs: // ||x|| → |x|
@@ -120,9 +121,10 @@ Value Simplifier::floating(Term a, Term b) {
   case Op::Ceil:
     return a.is(Op::Floor) || a.is(Op::Ceil) || a.is(Op::SIToFP) || a.is(Op::UIToFP) ? a : Value();
   case Op::CopySign:
+    return a == b ? a : Value();
   case Op::MinNum:
   case Op::MaxNum:
-    return a == b ? a : Value();
+    return a == b ? same : Value();
   default:
     return {};
   }

@@ -35,6 +35,11 @@ inline bool isFreeToInvert(Term v) {
   return v.isInt() || v.notOf() || ((v.is(Op::ICmp) || v.is(Op::FCmp)) && v.once());
 }
 
+/// Whether the type computes as IEEE 754 says, in this function.
+inline bool isPlainFloat(const Function &fn, Type type) {
+  return type.floatFormat() != FloatFormat::DoubleDouble && !fn.has(Attr::FlushesDenormals);
+}
+
 class Combiner {
 public:
   Combiner(Function &fn, Value inst)

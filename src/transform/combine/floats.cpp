@@ -3,16 +3,7 @@
 
 namespace hone {
 
-namespace {
-
 using llvm::APFloat;
-
-/// Whether the type computes as IEEE 754 says, in this function.
-bool isPlainFloat(const Function &fn, Type type) {
-  return type.floatFormat() != FloatFormat::DoubleDouble && !fn.has(Attr::FlushesDenormals);
-}
-
-} // namespace
 
 Value Combiner::narrowFloat(Term v, Type narrow) {
   if (!v.is(Op::Float))

@@ -173,7 +173,7 @@ Value Combiner::select(Term condition, Term a, Term b) {
     return swapArms(c);
   // x < y ? x : y → minnum(x, y), without NaNs and signed zeros
   if (condition.is(Op::FCmp) && condition.has(Flag::NoNaNs) && inst.has(Flag::NoSignedZeros) && a != b &&
-      condition.otherOperand(Op::FCmp, a) == b) {
+      condition.otherOperand(Op::FCmp, a) == b && isPlainFloat(fn, type)) {
     FloatPredicate p = condition.operation().floatPredicate();
     unsigned order = static_cast<unsigned>(condition[0] == a ? p : swapped(p)) & (Less | Greater);
     if (order == Less || order == Greater)
