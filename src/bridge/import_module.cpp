@@ -90,6 +90,7 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
     if (loadBody)
       loadBody(function);
     GlobalId id = global(&function);
+    module.globals[id].hasDebugInfo = function.getSubprogram() != nullptr;
     if (std::optional<llvm::Function::ProfileCount> entries = function.getEntryCount())
       module.globals[id].entryCount = entries->getCount();
     StringRef obstacle = importBody(function, id);
@@ -248,7 +249,6 @@ void Importer::describeFunction(llvm::Function &source, Global &global) {
   global.attributes = attributes(source.getAttributes());
   if (source.isDeclaration())
     return;
-  global.hasDebugInfo = source.getSubprogram() != nullptr;
   auto [set, subtarget] = settings(source.getAttributes().getFnAttrs());
   global.attributeSets = {set};
   global.subtarget = subtarget;

@@ -63,7 +63,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   // The costlier passes run once, on all that was inlined. They wait with functions that should soon be gone.
   // GVN leaves the walk after it only the rewrite rules to apply.
   std::string redundancy =
-      "gvn,walk<no-predicates;no-number>,memcpyopt,dse,dead-allocations,dead-scopes,adce,";
+      "gvn<no-single-trips>,walk<no-predicates;no-number>,memcpyopt,dse,dead-allocations,dead-scopes,adce,";
   std::string costly = "loop(" + loops + "),tidy-copies," + redundancy + tidy + ">";
   std::string bottomUp = "tailcallelim<no-mark-calls>,dead-scopes,postpone," + costly + ",function-attrs,";
 

@@ -1,4 +1,5 @@
 #include "input.h"
+#include "lazy_verifier.h"
 #include "nesting.h"
 
 #include "llvm/AsmParser/Parser.h"
@@ -7,10 +8,8 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Pass.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -138,8 +137,7 @@ ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContex
     ModuleOrError module = getLazyBitcodeModule(file, context, false, false, ParserCallbacks(layout));
     if (!module)
       return unreadable(name, module.takeError());
-    // Debug information can only be checked, and stripped, as a whole.
-    if (!paysToReadLazily(version, arguments) || (*module)->getNamedMetadata("llvm.dbg.cu"))
+    if (!paysToReadLazily(version, arguments))
       if (Error error = (*module)->materializeAll())
         return unreadable(name, std::move(error));
     return module;
@@ -163,8 +161,13 @@ bool hasDebugInfo(const Module &module) {
          any_of(module, [](const Function &fn) { return fn.getMetadata(LLVMContext::MD_dbg); });
 }
 
+void dropBrokenDebugInfo(Module &module) {
+  module.getContext().diagnose(DiagnosticInfoIgnoringInvalidDebugMetadata(module));
+  StripDebugInfo(module);
+}
+
 /// Rejects a broken module, but only strips debug information that is broken or of another version.
-Error check(Module &module, const Arguments &arguments) {
+Error check(Module &module, const Arguments &arguments, LazyVerifier *verifier) {
   unsigned version = getDebugMetadataVersionFromModule(module);
   if (version != DEBUG_METADATA_VERSION && hasDebugInfo(module) && StripDebugInfo(module))
     module.getContext().diagnose(DiagnosticInfoDebugMetadataVersion(module, version));
@@ -174,7 +177,8 @@ Error check(Module &module, const Arguments &arguments) {
   std::string problems;
   raw_string_ostream out(problems);
   bool hasBrokenDebugInfo = false;
-  if (verifyModule(module, &out, &hasBrokenDebugInfo)) {
+  if (verifier ? verifier->findsModuleBroken(out, hasBrokenDebugInfo)
+               : verifyModule(module, &out, &hasBrokenDebugInfo)) {
     auto broken = find_if(module, [](const Function &fn) { return !fn.empty() && verifyFunction(fn); });
     std::string what = broken == module.end() ? "the module" : "function '" + broken->getName().str() + "'";
     return createStringError(module.getModuleIdentifier() + ": " + what +
@@ -182,8 +186,7 @@ Error check(Module &module, const Arguments &arguments) {
   }
   if (hasBrokenDebugInfo) {
     errs() << problems;
-    module.getContext().diagnose(DiagnosticInfoIgnoringInvalidDebugMetadata(module));
-    StripDebugInfo(module);
+    dropBrokenDebugInfo(module);
   }
   return Error::success();
 }
@@ -222,13 +225,11 @@ Error Input::read(const Arguments &arguments, LLVMContext &context) {
     return parsed.takeError();
   contents = parsed->release(); // The process ends soon, and freeing a module piece by piece takes long.
   applyTarget(*contents, arguments);
-  if (isLazy() && !arguments.disableVerify) {
-    verifier.reset(createVerifierPass());
-    verifier->doInitialization(*contents);
-  }
+  if (isLazy() && !arguments.disableVerify)
+    verifier = std::make_unique<LazyVerifier>(*contents);
   auto last = find_if(reverse(*contents), std::mem_fn(&llvm::Function::isMaterializable));
   lastBody = last == contents->rend() ? nullptr : &*last;
-  Error error = check(*contents, arguments);
+  Error error = check(*contents, arguments, verifier.get());
   if (!lastBody)
     memoryCap.reset();
   return error;
@@ -242,30 +243,21 @@ void Input::loadBody(llvm::Function &fn) {
     giveUp(toString(unreadable(contents->getModuleIdentifier(), std::move(error))));
   if (&fn == lastBody)
     memoryCap.reset();
-  if (fn.getSubprogram()) // It belongs to no compile unit.
+  if (hasBrokenDebugInfo || (fn.getSubprogram() && !contents->getNamedMetadata("llvm.dbg.cu")))
     stripDebugInfo(fn);
-  if (!verifier)
-    return;
-  // Unlike `verifyFunction`, the pass remembers the metadata that it has checked.
   BlameInput blameFunction(file->getBufferIdentifier(), fn.getName());
-  // The reader has checked the type tags, and the verifier is several times slower on an instruction that has
-  // one.
-  SmallVector<std::pair<Instruction *, MDNode *>, 64> tags;
-  for (Instruction &inst : instructions(fn)) {
-    if (MDNode *tag = inst.getMetadata(LLVMContext::MD_tbaa)) {
-      tags.emplace_back(&inst, tag);
-      inst.setMetadata(LLVMContext::MD_tbaa, nullptr);
-    }
+  if (verifier && !verifier->verify(fn)) {
+    hasBrokenDebugInfo = true;
+    stripDebugInfo(fn);
   }
-  verifier->runOnFunction(fn);
-  for (auto [inst, tag] : tags)
-    inst->setMetadata(LLVMContext::MD_tbaa, tag);
 }
 
 Error Input::finishReading() {
   BlameInput blame(file->getBufferIdentifier());
   if (Error error = contents->materializeAll())
     return unreadable(contents->getModuleIdentifier(), std::move(error));
+  if (hasBrokenDebugInfo)
+    dropBrokenDebugInfo(*contents);
   return Error::success();
 }
 

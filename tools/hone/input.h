@@ -10,12 +10,13 @@
 #include <memory>
 
 namespace llvm {
-class FunctionPass;
 class LLVMContext;
 class MemoryBuffer;
 } // namespace llvm
 
 namespace hone {
+
+class LazyVerifier;
 
 class Input {
 public:
@@ -34,7 +35,8 @@ public:
 private:
   std::unique_ptr<llvm::MemoryBuffer> file;
   llvm::Module *contents = nullptr;
-  std::unique_ptr<llvm::FunctionPass> verifier;
+  std::unique_ptr<LazyVerifier> verifier;
+  bool hasBrokenDebugInfo = false;    ///< In a body. The rest is stripped in the end.
   std::optional<MemoryCap> memoryCap; ///< Until the last body is loaded.
   const llvm::Function *lastBody = nullptr;
 };

@@ -66,7 +66,7 @@ private:
     removeLoads();
     uint32_t graph = fn.cfgVersion();
     const Findings &findings =
-        context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle()});
+        context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle(), options.findsSingleTrips});
     bool exposesLoads = fn.hasCycles() && llvm::any_of(findings.replacements, [&](const auto &replacement) {
                           return movesAddressOutOfCycle(replacement);
                         });

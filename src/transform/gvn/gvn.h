@@ -15,7 +15,7 @@ struct GvnOptions {
   bool splitBackedgeLoadPre = false;
   /// The memory oracle. With neither, only the loads of constants go.
   bool memorySsa = true, memDep = false;
-  bool findsDuplicates = true; ///< See `Numbering::Options`.
+  bool findsDuplicates = true, findsSingleTrips = true; ///< See `Numbering::Options`.
 
   static GvnOptions fullRedundancy() { return {.pre = false, .loadPre = false}; }
   static GvnOptions constantPropagation() {

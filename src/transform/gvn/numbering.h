@@ -46,6 +46,8 @@ public:
     /// Without one, only the loads of constants are numbered. With one, a load is compared with the accesses
     /// whose address is another value with the same number: `eliminateLoads` sees the rest.
     MemoryOracle *memory = nullptr;
+    /// Whether even a counter is first taken to keep its first value, as it does in a loop that runs once.
+    bool findsSingleTrips = true;
   };
 
   const Findings &run(Function &function, Context &context, const Options &settings);
@@ -115,6 +117,7 @@ private:
   Value commonValue(Value phi);
   void visitPhi(Value phi);
   void findCycles();
+  void giveUpOnCounters(Block header);
   void visitCycle(Block first);
   bool confirmAssumptions(Block header);
   bool confirmFirstValue(Value phi, ArrayRef<unsigned> backEdges);

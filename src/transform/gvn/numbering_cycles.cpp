@@ -1,5 +1,6 @@
 // The numbers of phis, and the rounds in which the assumptions about them are tested.
 #include "simplify/known_bits.h"
+#include "simplify/term.h"
 #include "transform/gvn/numbering.h"
 
 namespace hone {
@@ -12,7 +13,7 @@ constexpr unsigned MaxRounds = 10, MaxRoundsIfLarge = 3, LargeCycleBlocks = 64;
 constexpr unsigned MaxAliasFacts = 4;
 
 /// The expressions that are made for phis, which all carry their block.
-enum class PhiKey : uint8_t { Operands, Group };
+enum class PhiKey : uint8_t { Operands, Group, Step };
 
 Operation phiOperation(const Function &fn, Value phi, PhiKey key) {
   return {Op::Phi, static_cast<uint8_t>(key), {}, fn.type(phi), fn.block(phi).index};
@@ -193,6 +194,24 @@ bool Numbering::confirmAssumptions(Block header) {
   return confirmed;
 }
 
+/// Gives up at once on the phis that step by a constant or come from memory. Nearly every loop has one, and
+/// would take a round to find that out.
+void Numbering::giveUpOnCounters(Block header) {
+  if (fn->incoming(header).size() != 2)
+    return;
+  Edge back = fn->incoming(header)[fn->isBackEdge(fn->incoming(header)[1])];
+  for (Value phi : fn->phis(header)) {
+    Term next(*fn, fn->incomingValue(phi, back));
+    bool steps = (next.isByInt(Op::Add) || next.isByInt(Op::PtrAdd)) && !next[1].isZero();
+    if (!steps && !next.is(Op::Load) && !isCall(next.op()))
+      continue;
+    PhiState &state = stateOf(phi);
+    state.varies = true;
+    if (steps)
+      state.group = table.intern(phiOperation(*fn, phi, PhiKey::Step), {next[1]});
+  }
+}
+
 void Numbering::visitCycle(Block first) {
   Checkpoint start = checkpoint();
   auto isSettledByRound = [&] {
@@ -210,8 +229,11 @@ void Numbering::visitCycle(Block first) {
   };
 
   unsigned size = 0;
-  for (Block b = first; b; b = blocks[b].nextInCycle)
+  for (Block b = first; b; b = blocks[b].nextInCycle) {
     ++size;
+    if (blocks[b].isHeader && !options.findsSingleTrips)
+      giveUpOnCounters(b);
+  }
   for (unsigned round = size < LargeCycleBlocks ? MaxRounds : MaxRoundsIfLarge; round != 0; --round)
     if (isSettledByRound()) {
       assert(isFixedPoint(first));
