@@ -65,8 +65,8 @@ private:
   unsigned runRound() {
     removeLoads();
     uint32_t graph = fn.cfgVersion();
-    const Findings &findings =
-        context.scratch<Numbering>().run(fn, context, {options.findsDuplicates, oracle(), options.findsSingleTrips});
+    const Findings &findings = context.scratch<Numbering>().run(
+        fn, context, {options.findsDuplicates, oracle(), options.findsSingleTrips});
     bool exposesLoads = fn.hasCycles() && llvm::any_of(findings.replacements, [&](const auto &replacement) {
                           return movesAddressOutOfCycle(replacement);
                         });
