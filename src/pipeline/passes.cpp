@@ -172,9 +172,9 @@ ArrayRef<Pass> allPasses() {
             {"load-in-loop-pre", &GvnOptions::loadInLoopPre, "enable-load-in-loop-pre"},
             {"split-backedge-load-pre", &GvnOptions::splitBackedgeLoadPre,
              "enable-split-backedge-in-load-pre"},
-            {"single-trips", &GvnOptions::findsSingleTrips},
             {"memdep", &GvnOptions::memDep, "enable-gvn-memdep", "memoryssa"},
-            {"memoryssa", &GvnOptions::memorySsa, "enable-gvn-memoryssa", "memdep"}}),
+            {"memoryssa", &GvnOptions::memorySsa, "enable-gvn-memoryssa", "memdep"},
+            {"single-trips", &GvnOptions::findsSingleTrips}}),
       pass("newgvn", "Number values optimistically, and remove the fully redundant ones", eliminateRedundancy,
            GvnOptions::fullRedundancy())
           .replacing("gvn", "enable-newgvn"),

@@ -3,13 +3,13 @@
 
 ; RUN: %{show} -passes=gvn | FileCheck %s --check-prefix=DEFAULT
 ; RUN: %{show} -enable-pre=false -enable-gvn-memdep -passes='gvn<pre;memoryssa>' | FileCheck %s --check-prefix=DEFAULT
-; DEFAULT: gvn<pre;load-pre;load-in-loop-pre;no-split-backedge-load-pre;no-memdep;memoryssa>
+; DEFAULT: gvn<pre;load-pre;load-in-loop-pre;no-split-backedge-load-pre;no-memdep;memoryssa;single-trips>
 
 ; RUN: %{show} -passes='gvn<no-pre;no-load-pre;no-load-in-loop-pre;split-backedge-load-pre;memdep>' \
 ; RUN:   | FileCheck %s --check-prefix=OPPOSITE
 ; RUN: %{show} -passes=gvn -enable-pre=false -enable-load-pre=false -enable-load-in-loop-pre=false \
 ; RUN:   -enable-split-backedge-in-load-pre -enable-gvn-memdep | FileCheck %s --check-prefix=OPPOSITE
-; OPPOSITE: gvn<no-pre;no-load-pre;no-load-in-loop-pre;split-backedge-load-pre;memdep;no-memoryssa>
+; OPPOSITE: gvn<no-pre;no-load-pre;no-load-in-loop-pre;split-backedge-load-pre;memdep;no-memoryssa;single-trips>
 
 ; RUN: hone -S -passes='gvn<memoryssa>' %s | FileCheck %s --check-prefix=GONE
 ; RUN: hone -S -passes='gvn<memdep>' %s | FileCheck %s --check-prefix=GONE
