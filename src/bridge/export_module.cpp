@@ -1,6 +1,7 @@
 // Exports types and globals, and deletes what passes have erased.
 #include "bridge/export.h"
 #include "bridge/vocabulary.h"
+#include "support/crash_note.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
@@ -49,6 +50,7 @@ void Exporter::exportModule(bool rewriteAll) {
       if (function)
         emptyBody(*function);
     } else if (function) {
+      CrashNote note("(export)", global.name);
       exportAttributes(global, *function);
       if (global.body)
         exportEntryCount(*global.body, *function);

@@ -54,6 +54,7 @@ private:
 
   void importLayout();
   Type decodeType(llvm::Type *source);
+  unsigned depthOf(llvm::Type *aggregate);
   Type addTableType(llvm::Type *source, Type::Kind kind);
   SignatureId signature(llvm::FunctionType *source);
   void declare(llvm::GlobalValue &source);
@@ -72,6 +73,7 @@ private:
   void decodeNote(unsigned kind, llvm::MDNode *node, Notes &into);
 
   llvm::DenseMap<llvm::Type *, Type> types, paddedTypes;
+  llvm::DenseMap<llvm::Type *, unsigned> depths;
   llvm::DenseMap<llvm::FunctionType *, SignatureId> signatures;
   llvm::DenseMap<const llvm::GlobalValue *, GlobalId> globals;
   llvm::DenseMap<const llvm::Comdat *, ComdatId> comdats;

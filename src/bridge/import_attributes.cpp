@@ -48,8 +48,9 @@ bool mustAgreeForInlining(Attribute attribute) {
   if (attribute.isStringAttribute()) {
     StringRef key = attribute.getKindAsString();
     return key.starts_with("denormal-fp-math") || key.starts_with("sign-return-address") ||
-           key.starts_with("aarch64_") || key == "branch-protection-pauth-lr" ||
-           key == "use-sample-profile" || (key == "use-soft-float" && attribute.getValueAsString() == "true");
+           key.starts_with("aarch64_") || key == "branch-protection-pauth-lr" || key == "mips16" ||
+           key == "micromips" || key == "use-sample-profile" ||
+           (key == "use-soft-float" && attribute.getValueAsString() == "true");
   }
   static constexpr Attribute::AttrKind Kinds[] = {
       Attribute::SanitizeAddress,  Attribute::SanitizeThread,           Attribute::SanitizeType,
@@ -261,6 +262,9 @@ std::pair<AttributeSetId, SubtargetId> Importer::settings(llvm::AttributeSet set
                                   llvm::join(subtarget.disabledBuiltins, ","))];
   if (!id) {
     subtarget.features = enabledFeatures(module.triple, subtarget.cpu, features);
+    if (llvm::is_contained(subtarget.features,
+                           "thumb-mode")) // Not an extension, but another instruction set.
+      subtarget.inlineKey += "thumb";
     subtarget.vectorUnit = vectorUnitOf(module.triple, subtarget, features, tune, preferredWidth);
     id = module.subtargets.add(std::move(subtarget));
   }

@@ -1,5 +1,6 @@
 // Imports the data layout, types and globals.
 #include "bridge/import.h"
+#include "support/crash_note.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -13,6 +14,9 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 namespace {
+
+/// Deeper aggregates are opaque, so whatever follows the members of a type may recurse.
+constexpr unsigned MaxTypeDepth = 256;
 
 Linkage decodeLinkage(const llvm::GlobalValue &source) {
   if (source.hasLocalLinkage())
@@ -87,6 +91,7 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
   for (llvm::Function &function : source) {
     if (function.isDeclaration())
       continue;
+    CrashNote note("(import)", function.getName());
     if (loadBody)
       loadBody(function);
     GlobalId id = global(&function);
@@ -168,13 +173,33 @@ Type Importer::decodeType(llvm::Type *source) {
   }
   case llvm::Type::StructTyID:
   case llvm::Type::ArrayTyID:
-    if (source->isSized() && !source->isScalableTy())
+    if (source->isSized() && !source->isScalableTy() && depthOf(source) <= MaxTypeDepth)
       return addTableType(source, source->isStructTy() ? Type::Kind::Struct : Type::Kind::Array);
     break;
   default:
     break;
   }
   return addTableType(source, Type::Kind::Opaque);
+}
+
+/// How many aggregates lie inside each other in this one, itself included.
+unsigned Importer::depthOf(llvm::Type *aggregate) {
+  for (SmallVector<llvm::Type *, 8> pending = {aggregate}; !pending.empty();) {
+    llvm::Type *outer = pending.back();
+    size_t waiting = pending.size();
+    unsigned deepest = 0;
+    if (!depths.contains(outer)) {
+      for (llvm::Type *member : outer->subtypes()) {
+        unsigned known = member->isAggregateType() ? depths.lookup(member) : 0;
+        if (known == 0 && member->isAggregateType())
+          pending.push_back(member);
+        deepest = std::max(deepest, known);
+      }
+    }
+    if (pending.size() == waiting)
+      depths.try_emplace(pending.pop_back_val(), deepest + 1);
+  }
+  return depths.lookup(aggregate);
 }
 
 Type Importer::addTableType(llvm::Type *source, Type::Kind kind) {
@@ -275,8 +300,8 @@ void Importer::addPieces(llvm::Constant *source, uint64_t offset, Global &global
   if (source->isNullValue())
     return;
   llvm::Type *whole = source->getType();
-  if (isa<llvm::ConstantStruct, llvm::ConstantArray>(source)) {
-    Type aggregate = type(whole);
+  if (Type aggregate = type(whole);
+      isa<llvm::ConstantStruct, llvm::ConstantArray>(source) && aggregate.isAggregate()) {
     for (auto [index, member] : llvm::enumerate(source->operand_values()))
       addPieces(llvm::cast<llvm::Constant>(member), offset + module.types.member(aggregate, index).offset,
                 global);

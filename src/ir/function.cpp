@@ -283,7 +283,8 @@ GlobalId Function::directCallee(Value call) const {
     return {};
   const Global &global = owner->globals[callee.globalAddress().global];
   const CallSite &site = owner->callSites[operation(call).callSite()];
-  bool matches = global.signature == site.signature && global.callingConv == site.callingConv;
+  bool matches =
+      global.signature == site.signature && (global.callingConv == site.callingConv || global.isIntrinsic);
   return matches ? callee.globalAddress().global : GlobalId();
 }
 

@@ -286,8 +286,8 @@ bool Query::nonNull(Term v) {
     if (!flags(v).has(Flag::NoUnsignedWrap) && !(invalid && flags(v).has(Flag::InBounds)))
       return false;
     return nonZero(v[0]) || (v[1].isInt() && !v[1].isZero() && v.operation().scale() == 1);
-  case Op::IntToPtr:
-    return v[0].width() <= fn.types().pointerLayout(v.type()).width && nonZero(v[0]);
+  case Op::IntToPtr: // Only the address is compared with null, and it may be narrower than the pointer.
+    return v[0].width() <= fn.types().indexType(v.type()).width() && nonZero(v[0]);
   default:
     ValueFacts promised = facts(v);
     return promised.has(Fact::NonNull) ||
