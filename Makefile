@@ -6,11 +6,11 @@ CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
-.PHONY: release checked tsan install package demo test bench bench-gpu fuzz lint format setup setup-linters
+.PHONY: release checked asan tsan install package demo test bench bench-gpu fuzz lint format setup setup-linters
 
-release checked tsan: setup
+release checked asan tsan: setup
 	@test -f build/$@/build.ninja || cmake --preset $@
-	cmake --build build/$@
+	cmake --build --preset $@
 
 install: release
 	cmake --install build/release $(if $(PREFIX),--prefix $(PREFIX))
@@ -30,12 +30,8 @@ bench: release
 bench-gpu: release
 	bench/run_gpu.py build/gpu --hone $(HONE) $(ARGS)
 
-fuzz: checked
-	test/fuzz/functions.py --hone build/checked/bin/hone --level O2 --level O3 \
-	  --passes-file test/fuzz/pipelines.txt $(ARGS)
-	test/fuzz/csmith.py --hone build/checked/bin/hone $(ARGS)
-	test/fuzz/exceptions.py --hone build/checked/bin/hone $(ARGS)
-	test/fuzz/records.py --hone build/checked/bin/hone $(ARGS)
+fuzz: checked asan tsan
+	test/fuzz/campaigns.py $(ARGS)
 
 lint: setup-linters checked
 	@$(LLVM)/clang-format --dry-run --Werror $(CXX_FILES)

@@ -5,92 +5,77 @@ from __future__ import annotations
 
 import argparse
 import functools
+import os
+import shlex
 import shutil
 import signal
 import sys
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import harness
-from harness import Broken, llvm, must
+from tools import Broken, llvm, must, run, scratch
 
 # Csmith takes the address of packed members, which is undefined in LLVM IR.
-CSMITH_FLAGS = (
-    "--no-argc",
-    "--no-packed-struct",
-    "--max-funcs",
-    "4",
-    "--max-block-depth",
-    "4",
-    "--max-array-dim",
-    "2",
-)
-CLANG_FLAGS = ("-O2", "-Xclang", "-disable-llvm-passes", "-w")
-
-# Some programs run for ever. Given an argument, a program stops itself after 50 ms of CPU time.
-PRELUDE = """
-#include <csmith.h>
-#include <sys/time.h>
-static void limit_time(void) {
-  struct itimerval limit = {.it_value = {.tv_usec = 50000}};
-  setitimer(ITIMER_VIRTUAL, &limit, 0);
-}
-int csmith_main(void);
-int main(int argc, char **argv) {
-  if (argc > 1)
-    limit_time();
-  return csmith_main();
-}
-#define main csmith_main
-"""
+CSMITH_FLAGS = "--no-argc --no-packed-struct --max-funcs 4 --max-block-depth 4 --max-array-dim 2"
+# Some programs run for ever. One that takes longer than this unoptimized is replaced by another.
+MILLISECONDS = 50
+# The seeds take turns: unions or type tags, then with -g or without.
+DIALECTS = 4
+BATCH = 10 * DIALECTS
 
 
-def csmith_include() -> Path:
+def csmith_header() -> Path:
     if program := shutil.which("csmith"):
         for header in sorted(Path(program).resolve().parent.parent.glob("include/csmith*/csmith.h")):
-            return header.parent
+            return header
     raise Broken("Csmith or its headers are missing; scripts/setup installs them")
 
 
-def precompile_prelude(folder: Path, debug_info: bool) -> list[str | Path]:
-    """Returns the command that compiles a program with the prelude."""
-    clang: list[str | Path] = [llvm("clang"), *CLANG_FLAGS, f"-I{csmith_include()}", *["-g"] * debug_info]
-    (folder / "prelude.h").write_text(PRELUDE)
-    must([*clang, "-x", "c-header", folder / "prelude.h", "-o", folder / "prelude.pch"])
-    return [*clang, "-include-pch", folder / "prelude.pch", "-emit-llvm", "-c"]
+@functools.cache
+def compiler(folder: Path, flags: tuple[str, ...]) -> list[str]:
+    """A command that compiles many programs in one process, with Csmith's header precompiled in `folder`."""
+    header, precompiled = csmith_header(), folder / f"{os.getpid()}{''.join(flags)}.pch"
+    clang: list[str | Path] = [llvm("clang"), *harness.CLANG_FLAGS, *flags, f"-I{header.parent}"]
+    must([*(word for word in clang if word != "-emit-llvm"), "-x", "c-header", header, "-o", precompiled])
+    # The driver would start a process for each file, which takes longer than compiling it.
+    job = run([*clang, "-include-pch", precompiled, "-x", "c", os.devnull, "-###"]).stderr
+    words = shlex.split(job.splitlines()[-1])[:-1]
+    for flag in ("-o", "-main-file-name"):
+        del words[words.index(flag) : words.index(flag) + 2]
+    return [word for word in words if word != "-disable-free"]
 
 
-def check(options: argparse.Namespace, clang: list[str | Path], seed: int) -> str | None:
-    """A report if the seed's program fails, an empty string if it passes, None if it runs too long."""
+def check_dialect(options: argparse.Namespace, seeds: range, outcome: harness.Outcome) -> None:
     # Pointers into Csmith's unions break C's aliasing rules, so a program gets unions or type tags.
-    csmith_flags, clang_flags = (["--no-unions"], []) if seed % 2 else ([], ["-fno-strict-aliasing"])
-    with harness.scratch() as work:
-        source, module = work / "program.c", work / "program.bc"
-        must(["csmith", "--seed", str(seed), *CSMITH_FLAGS, *csmith_flags, "-o", source.name], work)
-        must([*clang, *clang_flags, source.name, "-o", module], work)
-        before = harness.execute(module, "limit-time")
-        if before.status == -signal.SIGVTALRM:
-            return None
-        if before.status or "checksum" not in before.stdout:
-            raise Broken(f"the program of seed {seed} fails without optimization: {before.problem}")
-        failure = harness.compare(options, module, before.stdout)
-        return harness.keep(options, f"csmith-{seed}", failure, module, source) if failure else ""
+    has_unions, has_debug_info = seeds[0] % 2 == 0, options.debug_info or seeds[0] % 4 >= 2
+    csmith = ["csmith", *CSMITH_FLAGS.split(), *["--no-unions"] * (not has_unions)]
+    clang = compiler(options.shared_folder, ("-fno-strict-aliasing",) * has_unions + ("-g",) * has_debug_info)
+    impatient = replace(options.bench, milliseconds=MILLISECONDS)
+    with scratch() as work:
+        for seed in seeds:
+            must([*csmith, "--seed", str(seed), "-o", f"{seed}.c"], work)
+        must([*clang, *(f"{seed}.c" for seed in seeds)], work)
+        for seed in seeds:
+            module = work / f"{seed}.bc"
+            before = impatient.execute(module)
+            if before.status == -signal.SIGVTALRM:
+                continue
+            if before.status or "checksum" not in before.stdout:
+                raise Broken(f"the program of seed {seed} fails without optimization: {before.problem}")
+            outcome.compared += 1
+            pipelines = harness.pipelines_for(options, seed // DIALECTS)
+            if failure := options.bench.compare(pipelines, module, before.stdout):
+                report = harness.keep(options, f"csmith-{seed}", failure, module, module.with_suffix(".c"))
+                outcome.reports.append(report)
 
 
-def fuzz(options: argparse.Namespace) -> Iterator[str]:
-    with harness.scratch() as work:
-        check_seed = functools.partial(check, options, precompile_prelude(work, options.debug_info))
-        seeds = range(options.seed, options.seed + options.count)
-        while seeds:
-            skipped = 0
-            for report in harness.in_parallel(options.jobs, check_seed, seeds):
-                skipped += report is None
-                if report:
-                    yield report
-            seeds = range(seeds.stop, seeds.stop + skipped)
+def check(options: argparse.Namespace, seeds: range) -> harness.Outcome:
+    outcome = harness.Outcome(0)
+    for first in range(min(DIALECTS, len(seeds))):
+        check_dialect(options, seeds[first::DIALECTS], outcome)
+    return outcome
 
 
 if __name__ == "__main__":
-    parser = harness.argument_parser(__doc__, count=1000)
-    parser.add_argument("--debug-info", action="store_true", help="compile with -g")
-    sys.exit(harness.main(parser, "programs", fuzz))
+    sys.exit(harness.main(harness.argument_parser(__doc__, count=1000), "programs", check, BATCH))

@@ -99,5 +99,5 @@ def generate(seed: int) -> str:
 
 
 if __name__ == "__main__":
-    fuzz = functools.partial(harness.fuzz_programs, "exceptions.cpp", generate)
-    sys.exit(harness.main(harness.argument_parser(__doc__, count=200), "programs", fuzz))
+    check = functools.partial(harness.check_programs, "exceptions.cpp", generate)
+    sys.exit(harness.main(harness.argument_parser(__doc__, count=200), "programs", check, batch=1))

@@ -4,47 +4,50 @@
 from __future__ import annotations
 
 import argparse
-import functools
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import harness
-from generator.module import generate_module
+from generator.module import KINDS, ROTATION, generate_module
+from tools import Broken, Flags, llvm, must, scratch
 
-FUNCTIONS_PER_MODULE = 50
+FUNCTIONS_PER_MODULE = 100
+DEBUG_INFO_PERIOD = 7  # one module in so many has debug info
 
 
-def check(options: argparse.Namespace, seeds: range) -> str:
+def first_failure(
+    options: argparse.Namespace, seeds: range, pipelines: Sequence[Flags], debug_info: bool
+) -> str:
     """A report on the first function that fails; empty if none does."""
-    with harness.scratch() as work:
+    with scratch() as work:
         module = work / "module.ll"
-        module.write_text(generate_module(seeds, options.arrays))
+        module.write_text(generate_module(seeds, options.kind or ROTATION))
+        if debug_info:
+            source, module = module, work / "module.bc"
+            must([llvm("opt"), "-passes=debugify", source, "-o", module])
         name = f"f{seeds[0]}" if len(seeds) == 1 else f"f{seeds[0]}-f{seeds[-1]}"
-        before = harness.execute(module)
+        before = options.bench.execute(module)
         if before.status or len(before.stdout.splitlines()) != len(seeds):
-            raise harness.Broken(f"{name} fails without optimization: {before.problem}")
-        failure = harness.compare(options, module, before.stdout)
+            raise Broken(f"{name} fails without optimization: {before.problem}")
+        failure = options.bench.compare(pipelines, module, before.stdout)
         if not failure:
             return ""
-        if len(seeds) > 1:
-            narrowed = argparse.Namespace(**{**vars(options), "flags": [failure.flag]})
-            middle = len(seeds) // 2
-            if report := check(narrowed, seeds[:middle]) or check(narrowed, seeds[middle:]):
+        middle = len(seeds) // 2
+        for half in (seeds[:middle], seeds[middle:]) if middle else ():
+            if report := first_failure(options, half, [failure.flags], debug_info):
                 return report
         return harness.keep(options, name, failure, module)
 
 
-def fuzz(options: argparse.Namespace) -> Iterator[str]:
-    seeds = range(options.seed, options.seed + options.count)
-    batches = [
-        seeds[start : start + FUNCTIONS_PER_MODULE] for start in range(0, len(seeds), FUNCTIONS_PER_MODULE)
-    ]
-    return filter(None, harness.in_parallel(options.jobs, functools.partial(check, options), batches))
+def check(options: argparse.Namespace, seeds: range) -> harness.Outcome:
+    turn = seeds[0] // FUNCTIONS_PER_MODULE
+    debug_info = options.debug_info or turn % DEBUG_INFO_PERIOD == DEBUG_INFO_PERIOD - 1
+    report = first_failure(options, seeds, harness.pipelines_for(options, turn, any_target=True), debug_info)
+    return harness.Outcome(len(seeds), [report] if report else [])
 
 
 if __name__ == "__main__":
     parser = harness.argument_parser(__doc__, count=5000)
-    parser.add_argument(
-        "--arrays", action="store_true", help="generate loops over arrays, for the vectorizers"
-    )
-    sys.exit(harness.main(parser, "functions", fuzz))
+    parser.add_argument("--kind", action="extend", nargs="+", choices=KINDS, help="default: all, in turn")
+    parser.add_argument("--arrays", action="append_const", dest="kind", const="arrays", help="--kind arrays")
+    sys.exit(harness.main(parser, "functions", check, FUNCTIONS_PER_MODULE))

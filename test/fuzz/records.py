@@ -8,5 +8,5 @@ import harness
 from generator.records import generate_program
 
 if __name__ == "__main__":
-    fuzz = functools.partial(harness.fuzz_programs, "records.c", generate_program)
-    sys.exit(harness.main(harness.argument_parser(__doc__, count=500), "programs", fuzz))
+    check = functools.partial(harness.check_programs, "records.c", generate_program)
+    sys.exit(harness.main(harness.argument_parser(__doc__, count=500), "programs", check, batch=1))

@@ -6,15 +6,23 @@ phis for those that differ between its edges. Values and facts that all its edge
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from operator import is_
 from random import Random
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Action = tuple[float, Callable[[], Item]]  # with its weight
+
+BRANCH_WEIGHTS = [
+    f', !prof !{{!"branch_weights", i32 {a}, i32 {b}}}' for a, b in ((1, 2000), (2000, 1), (0, 5))
+]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow
 class Value:
     type: str
     name: str
@@ -28,7 +36,7 @@ class Value:
 
     @property
     def is_integer(self) -> bool:
-        return self.type.startswith("i")
+        return self.type[0] == "i"
 
     @property
     def width(self) -> int:
@@ -79,13 +87,12 @@ class Block:
         return "\n  ".join([f"{self.name}:", *phis, *self.lines])
 
 
-def common_prefix(lists: Iterable[Sequence[Item]]) -> list[Item]:
-    prefix = []
-    for first, *others in zip(*lists, strict=False):
-        if any(other is not first for other in others):
-            break
-        prefix.append(first)
-    return prefix
+def common_prefix(lists: Iterable[list[Item]]) -> list[Item]:
+    first, *others = lists
+    length = len(first)
+    for other in others:
+        length = min(length, [*map(is_, first, other), False].index(False))
+    return first[:length]
 
 
 class Builder:
@@ -99,12 +106,13 @@ class Builder:
         return self.random.random() < probability
 
     def choose(self, *items: Item) -> Item:
-        return self.random.choice(items)
+        return items[int(self.random.random() * len(items))]
 
     def weighted(self, *choices: tuple[float, Item]) -> Item:
-        return self.random.choices([item for _, item in choices], [weight for weight, _ in choices])[0]
+        totals = list(accumulate([weight for weight, _ in choices]))
+        return choices[bisect(totals, self.random.random() * totals[-1])][1]
 
-    def perform(self, *actions: tuple[float, Callable[[], Item]]) -> Item:
+    def perform(self, *actions: Action[Item]) -> Item:
         return self.weighted(*actions)()
 
     def fresh_name(self, stem: str) -> str:
@@ -125,7 +133,9 @@ class Builder:
         return value
 
     def emit(self, type: str, text: str, bound: int | None = None) -> Value:
-        return self.publish(replace(self.temporary(type, text), bound=bound))
+        value = self.temporary(type, text)
+        value.bound = bound
+        return self.publish(value)
 
     def new_block(self, stem: str) -> Block:
         return Block(self.fresh_name(stem), len(self.scope.variables))
@@ -134,7 +144,9 @@ class Builder:
         self, target: Block, *facts: tuple[Value, bool], assign: Mapping[int, Value] | None = None
     ) -> str:
         """Records an edge from here, on which `facts` hold and variables are assigned, as an operand."""
-        variables = [(assign or {}).get(slot, value) for slot, value in enumerate(self.scope.variables)]
+        variables = list(self.scope.variables)
+        for slot, value in (assign or {}).items():
+            variables[slot] = value
         scope = Scope(variables, list(self.scope.values), [*self.scope.facts, *facts])
         target.edges.append((self.blocks[-1].name, scope))
         return f"label %{target.name}"
@@ -147,7 +159,8 @@ class Builder:
     ) -> None:
         """Goes to `taken`, assigning on that edge alone, if the condition holds."""
         first = self.edge(taken, (condition, True), assign=assign)
-        self.statement(f"br {condition}, {first}, {self.edge(other, (condition, False))}")
+        weights = self.choose(*BRANCH_WEIGHTS) if self.chance(0.05) else ""
+        self.statement(f"br {condition}, {first}, {self.edge(other, (condition, False))}{weights}")
 
     def enter(self, block: Block, carried: Mapping[int, int | None] | None = None) -> None:
         """Continues in a block. Later edges may change the `carried` variables, within their bounds."""

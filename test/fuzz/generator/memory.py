@@ -159,5 +159,6 @@ class Memory(Expressions):
         elif self.chance(0.4):
             self.fill(local, length)
         else:
-            self.copy(local, self.choose(PATTERN, self.pointer(size)), length)
+            has_source = any(value.size >= size for value in self.scope.values)
+            self.copy(local, self.pointer(size) if has_source and self.chance(0.5) else PATTERN, length)
         return self.publish(local)

@@ -5,15 +5,21 @@ A function, its helpers and its checksum depend on its seed alone, so it behaves
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from .arrays import SUPPORT, generate_array_function
+from .atomics import Atomics
 from .builder import WIDE_POINTER, Value, constant
+from .calls import LIBRARY, Calls
 from .checked_loops import SWEEP, generate_checked_loop
+from .floats import Floats
+from .jumps import Gotos, Switches
 from .memory import SIZES
 from .statements import CHECKSUM, Effects, Statements, Target
+from .unwinding import PERSONALITY, THROWERS, Unwinding
+from .vectors import Vectors
 
 X, Y, Z = Value("i32", "%x"), Value("i32", "%y"), Value("i64", "%z")
 # The driver promises small <= large <= 15, and that `same` equals x.
@@ -25,7 +31,25 @@ P, Q, NULLABLE, SHARED = (
 )
 OWN = Value("ptr", "%own", size=32, align=8, base="own")
 
-CHECKED_LOOP_PERIOD = 8  # one function in so many is a loop with bounds checks
+
+class Mixed(Vectors, Floats, Unwinding, Atomics, Switches, Gotos, Calls):
+    """Everything at once."""
+
+
+WRITERS: dict[str, type[Statements]] = {
+    "scalars": Statements,
+    "vectors": Vectors,
+    "floats": Floats,
+    "exceptions": Unwinding,
+    "atomics": Atomics,
+    "switches": Switches,
+    "irreducible": Gotos,
+    "calls": Calls,
+    "mixed": Mixed,
+}
+# Where no kind is asked for, the seeds take these in turn.
+ROTATION = (*WRITERS, "arrays", "checks", "scalars", "arrays", "scalars")
+KINDS = tuple(dict.fromkeys(ROTATION))
 
 INT_MIN, INT_MAX = -(1 << 31), (1 << 31) - 1
 # The NUMBERS but for `same`; then the offsets of p, q and `nullable`.
@@ -81,12 +105,20 @@ define void @mix(ptr %address) noinline optnone {{
   ret void
 }}
 
-define void @try(ptr %function, {PARAMETERS}) noinline optnone {{
+define void @try(ptr %function, {PARAMETERS}) noinline optnone {PERSONALITY} {{
+entry:
   %slot = alloca i64
   call void @llvm.memcpy(ptr @shared, ptr @pattern, i64 64, i1 false)
   call void @llvm.memcpy(ptr @own, ptr getelementptr (i8, ptr @pattern, i64 12), i64 32, i1 false)
   store i32 %y, ptr %q
-  %result = call i64 %function({PARAMETERS}, ptr @own)
+  %returned = invoke i64 %function({PARAMETERS}, ptr @own) to label %done unwind label %pad
+pad:
+  %landed = landingpad {{ ptr, i32 }} catch ptr null
+  %exception = extractvalue {{ ptr, i32 }} %landed, 0
+  %thrown = call i64 @catch_all(ptr %exception)
+  br label %done
+done:
+  %result = phi i64 [ %returned, %entry ], [ %thrown, %pad ]
   store i64 %result, ptr %slot
   call void @mix(ptr %slot)
   {hash_words("@shared", 8)}
@@ -104,12 +136,12 @@ define void @report(ptr %function, i64 %seed) noinline optnone {{
 """
 
 
-def write_body(function: Statements, variable_count: int, observed: Sequence[Value] = ()) -> str:
-    """Spends a function's budget, then returns a checksum of its variables and of the `observed` memory."""
+def write_body(function: Statements, variable_count: int, observed: Sequence[Value] = ()) -> Value:
+    """Spends a function's budget. Returns a checksum of its variables and of the `observed` memory."""
     function.declare(constant("i64", 1))
     for _ in range(variable_count):
         type = function.weighted(
-            (10, function.choose(*function.types)), (1, "double"), (function.reading * 2, "ptr")
+            (11, function.choose(*function.variable_types)), (function.reading * 2, "ptr")
         )
         start = function.wide_pointer() if type == "ptr" else function.operand(type)
         function.assignable.append(function.declare(start))
@@ -124,13 +156,28 @@ def write_body(function: Statements, variable_count: int, observed: Sequence[Val
     for pointer in observed:
         type = function.choose(*(type for type, size in SIZES.items() if size <= pointer.size))
         function.observe(function.load_from(function.within(pointer, SIZES[type]), type))
-    function.statement(f"ret {function.scope.variables[CHECKSUM]}")
-    return function.body()
+    return function.scope.variables[CHECKSUM]
 
 
-def generate_helper(random: Random, name: str) -> str:
-    effects = random.choice(list(Effects))
-    helper = Statements(random, effects, budget=random.randint(1, 4))
+def recurse(helper: Statements, result: Value) -> None:
+    """While x is from 1 to 4, a helper returns what it makes of x - 1: as it is, or after an operation."""
+    deeper, bottom = helper.new_block("deeper"), helper.new_block("bottom")
+    less = helper.binary("sub", X, constant("i32", 1))
+    helper.branch(helper.icmp("ult", less, constant("i32", 4)), deeper, bottom)
+    helper.enter(deeper)
+    inner = helper.emit("i64", f"call i64 @{helper.name}({less}, {result}, {helper.pointer_argument()})")
+    if helper.chance(0.6):
+        other = helper.convert(helper.expression(), "i64") if helper.chance(0.3) else result
+        inner = helper.binary(helper.choose("add", "mul", "xor", "sub"), inner, other)
+    helper.statement(f"ret {inner}")
+    helper.enter(bottom)
+
+
+def generate_helper(caller: Statements, name: str) -> str:
+    random = caller.random
+    effects = random.choice([*Effects, *[Effects.WRITE] * caller.may_throw])
+    helper = type(caller)(random, effects, budget=random.randint(1, 4))
+    helper.name, helper.pointer_passing = name, caller.pointer_passing
     helper.loop_depth = 2  # its callers loop too
     pointer = replace(WIDE_POINTER, name="%p")
     reaches_global = effects > Effects.NONE and helper.chance(0.4)
@@ -139,20 +186,29 @@ def generate_helper(random: Random, name: str) -> str:
     attributes = ["noinline"] * helper.chance(0.5)
     if helper.chance(0.5):  # else they are left to be inferred
         # A volatile store touches inaccessible memory too, so a writer makes no claim.
-        attributes += ["nounwind", "willreturn", *[f"memory({access})"] * (effects < Effects.WRITE)]
-    body = write_body(helper, variable_count=1)
-    return f"define internal i64 @{name}({X}, {Z}, {pointer}) {' '.join(attributes)} {{\n{body}\n}}\n"
+        attributes += ["willreturn", *[f"memory({access})"] * (effects < Effects.WRITE)]
+        attributes += ["nounwind"] * (not helper.may_throw)
+    observed = [helper.allocate()] if helper.writing and helper.chance(0.3) else []
+    result = write_body(helper, 1, observed)
+    if helper.may_recurse and helper.chance(0.5):
+        recurse(helper, result)
+    helper.statement(f"ret {result}")
+    heading = f"@{name}({X}, {Z}, ptr {helper.pointer_passing} %p) {' '.join(attributes)} {helper.suffix}"
+    return f"define internal i64 {heading} {{\n{helper.body()}\n}}\n"
 
 
-def generate_function(seed: int) -> str:
+def generate_function(seed: int, kind: str) -> str:
     random = Random(seed)
-    if seed % CHECKED_LOOP_PERIOD == CHECKED_LOOP_PERIOD - 1:
+    if kind == "arrays":
+        return generate_array_function(seed, f"{PARAMETERS}, {OWN}")
+    if kind == "checks":
         body = f"  %result = call i64 @sweep(ptr @f{seed}.loop)\n  ret i64 %result"
         caller = f"define i64 @f{seed}({PARAMETERS}, {OWN}) {{\n{body}\n}}\n"
         return generate_checked_loop(random, f"f{seed}.loop") + caller
-    function = Statements(random, Effects.WRITE, budget=random.choice((4, 8, 12, 16, 24)))
-    function.helpers = [f"f{seed}.helper{index}" for index in range(function.choose(0, 0, 0, 1, 2))]
-    parts = [generate_helper(random, name) for name in function.helpers]
+    function = WRITERS[kind](random, Effects.WRITE, budget=random.choice((4, 8, 12, 16, 24)))
+    function.name = f"f{seed}"
+    function.helpers = [f"f{seed}.helper{index}" for index in range(function.choose(*function.helper_counts))]
+    parts = [generate_helper(function, name) for name in function.helpers]
     function.nullable = NULLABLE
     function.promises = [("uge", LARGE, SMALL), ("sle", SMALL, LARGE), ("eq", SAME, X), ("sge", X, SAME)]
     function.scope.values += [*NUMBERS, P, *(pointer for pointer in (Q, OWN, SHARED) if function.chance(0.6))]
@@ -177,16 +233,13 @@ def generate_function(seed: int) -> str:
         parameter(NULLABLE, "align 8 dereferenceable_or_null(32)"),
         parameter(OWN, "noalias", *valid),
     ]
-    body = write_body(function, random.randint(1, 4), observed)
-    return "\n".join([*parts, f"define i64 @f{seed}({', '.join(parameters)}) {{\n{body}\n}}\n"])
+    function.statement(f"ret {write_body(function, random.randint(1, 4), observed)}")
+    heading = f"@f{seed}({', '.join(parameters)}) {function.suffix}"
+    return "\n".join([*parts, f"define i64 {heading} {{\n{function.body()}\n}}\n"])
 
 
-def generate_module(seeds: Iterable[int], arrays: bool = False) -> str:
-    """With `arrays`, the functions are of the kind that vectorizers work on."""
-    functions = {
-        seed: generate_array_function(seed, f"{PARAMETERS}, {OWN}") if arrays else generate_function(seed)
-        for seed in seeds
-    }
-    calls = "".join(f"  call void @report(ptr @f{seed}, i64 {seed})\n" for seed in functions)
+def generate_module(seeds: Sequence[int], kinds: Sequence[str] = ROTATION) -> str:
+    functions = [generate_function(seed, kinds[seed % len(kinds)]) for seed in seeds]
+    calls = "".join(f"  call void @report(ptr @f{seed}, i64 {seed})\n" for seed in seeds)
     main = f"define i32 @main() noinline optnone {{\n{calls}  ret i32 0\n}}\n"
-    return "\n".join([*functions.values(), SUPPORT if arrays else SWEEP, DRIVER, main])
+    return "\n".join([*functions, SUPPORT, SWEEP, THROWERS, LIBRARY, DRIVER, main])

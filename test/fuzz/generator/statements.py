@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
 
-from .builder import Block, Value, constant
+from .builder import Action, Block, Value, constant
 from .memory import ACCESS_TYPES, Memory
 
 MAX_LOOP_DEPTH = 3
@@ -30,6 +30,8 @@ class Target:
 
 
 class Statements(Memory):
+    """A subclass adds its own kind of code through `more_expressions` and `more_statements`."""
+
     def __init__(self, random: Random, effects: Effects, budget: int) -> None:
         super().__init__(random)
         self.effects = effects
@@ -37,7 +39,13 @@ class Statements(Memory):
         self.assignable: list[int] = []
         self.targets: list[Target] = []
         self.loop_depth = 0
+        self.name = ""
+        self.suffix = ""  # what follows the attributes in the function's heading
+        self.variable_types: list[str] = [*self.types, "double"]
         self.helpers: list[str] = []
+        self.helper_counts: Sequence[int] = (0, 0, 0, 1, 2)
+        self.pointer_passing = ""  # the attributes of the helpers' pointer parameter
+        self.may_recurse = self.may_throw = False
         self.nullable: Value | None = None  # an argument that is null or a wide pointer
         self.promises: list[tuple[str, Value, Value]] = []  # compares that the caller makes true
         # Each function leans its own way, so that some have no memory accesses or loops in the way.
@@ -49,15 +57,36 @@ class Statements(Memory):
         self.scope.variables.append(value)
         return len(self.scope.variables) - 1
 
+    def more_expressions(self) -> list[Action[Value]]:
+        return []
+
+    def more_statements(self) -> list[Action[None]]:
+        return []
+
+    def instruction(self, type: str, text: str) -> Value:
+        """Like `temporary`, but the type may be void."""
+        if type != "void":
+            return self.temporary(type, text)
+        self.statement(text)
+        return Value(type, "")
+
+    def call_function(self, type: str, callee: str) -> Value:
+        return self.instruction(type, f"call {type} {callee}")
+
+    def callee(self) -> str:
+        return f"@{self.choose(*self.helpers)}"
+
+    def pointer_argument(self) -> str:
+        return f"ptr {self.pointer_passing} {self.wide_pointer().name}"
+
     def call(self) -> Value:
-        arguments = f"{self.operand('i32')}, {self.operand('i64')}, {self.wide_pointer()}"
-        text = f"call i64 @{self.choose(*self.helpers)}({arguments})"
-        result = self.emit("i64", text)
+        text = f"{self.callee()}({self.operand('i32')}, {self.operand('i64')}, {self.pointer_argument()})"
+        result = self.publish(self.call_function("i64", text))
         if self.chance(0.4):
             self.observe(result)
             if self.chance(0.5):
                 self.store()
-            result = self.emit("i64", text)
+            result = self.publish(self.call_function("i64", text))
         return result
 
     def expression(self) -> Value:
@@ -66,6 +95,7 @@ class Statements(Memory):
             (6 * self.reading, self.load),
             (0.2 * self.reading, self.compare_pointers),
             (1.5 * bool(self.helpers), self.call),
+            *self.more_expressions(),
         )
 
     def observe(self, value: Value) -> None:
@@ -120,6 +150,7 @@ class Statements(Memory):
                 ((3 if self.loop_depth else 0.3) * nesting, self.leave),
                 (2 * looping, self.loop),
                 (0.3 * looping, self.irreducible_cycle),
+                *self.more_statements(),
             )
 
     # Branches
@@ -162,9 +193,15 @@ class Statements(Memory):
         self.enter(join)
 
     def guarded_operation(self) -> None:
-        """A division or a load that is undefined unless its branch is taken, and so must stay behind it."""
+        """A division or a load that is undefined or poison unless its branch is taken."""
         then, join = self.new_block("guarded"), self.new_block("join")
-        if self.nullable and self.chance(0.4):
+        if self.reading and self.chance(0.2):  # only here is the value in its range
+            pointer = self.within(self.pointer(4), 4)
+            self.branch(self.icmp("ult", self.load_from(pointer, "i32"), constant("i32", 4)), then, join)
+            self.enter(then)
+            facts = "!range !{i32 0, i32 4}" + ", !noundef !{}" * self.chance(0.5)
+            self.observe(self.emit("i32", f"load i32, {pointer}, align 1, {facts}", 3))
+        elif self.nullable and self.chance(0.4):
             self.branch(self.emit("i1", f"icmp ne {self.nullable}, null"), then, join)
             self.enter(then)
             self.observe(self.load_from(self.nullable, self.choose(*ACCESS_TYPES)))
