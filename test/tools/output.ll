@@ -16,6 +16,9 @@
 ; RUN: grep -x 'hone: error: cannot write .*: No space left on device' ../errors | count 4
 ; RUN: grep -x old out.ll && ls -A | count 1
 
+; What would go to a closed standard error does not end up in the output.
+; RUN: sh -c 'hone -S %s -o ../closed.ll -time-passes -passes=print 2>&-' && cmp ../closed.ll ../expected
+
 ; Links and permissions stay.
 ; RUN: chmod 640 out.ll && ln -s out.ll link.ll && ln -s new.ll dangling.ll
 ; RUN: hone -S %s -o link.ll && test -L link.ll && cmp out.ll ../expected

@@ -2,6 +2,7 @@
 
 #include "support/crash_note.h"
 
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
@@ -9,6 +10,10 @@
 #include <csignal>
 #include <sys/resource.h>
 #include <unistd.h>
+
+// If hone is linked with mimalloc, whose `operator new` aborts without asking the standard handler.
+extern "C" [[gnu::weak]] void mi_register_error(void (*handler)(int code, void *),
+                                                void *); // NOLINT(*-naming)
 
 using namespace llvm;
 
@@ -117,6 +122,8 @@ void onInterrupt(int number, siginfo_t *, void *) {
 void onFatalError(void *, const char *reason, bool) {
   if (blamed && blamed->function)
     giveUp(blamed->file + ": function '" + *blamed->function + "' is not valid, as shown above");
+  if (StringRef(reason).starts_with("pthread_create"))
+    giveUp(Twine("cannot start a thread; try '-j 1' (") + reason + ")");
   crash(reason, SIGABRT);
 }
 
@@ -137,6 +144,8 @@ void install(int number, void (*handler)(int, siginfo_t *, void *)) {
 
 void handleFaults(std::string command) {
   commandLine = new std::string(std::move(command)); // A signal may come after static destructors have run.
+  // Otherwise the output file might take the place of a closed standard error.
+  std::ignore = sys::Process::FixupStandardFileDescriptors();
   stackStart = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   setLimit(RLIMIT_STACK, StackBytes);
 
@@ -158,6 +167,8 @@ void handleFaults(std::string command) {
   install_fatal_error_handler(onFatalError);
   install_bad_alloc_error_handler([](void *, const char *, bool) { onExhaustedMemory(); });
   std::set_new_handler(onExhaustedMemory);
+  if (mi_register_error)
+    mi_register_error([](int code, void *) { code == ENOMEM ? onExhaustedMemory() : void(); }, nullptr);
 }
 
 void giveUp(const Twine &message) {
