@@ -43,6 +43,9 @@ private:
       intrinsics;
 };
 
+/// For an internal function. Returns it, or the one that has taken its place. (export_signatures.cpp)
+llvm::Function *dropUnusedValues(llvm::Function &function);
+
 // export_profile.cpp
 class Profile;
 void exportEntryCount(Function &fn, llvm::Function &target);

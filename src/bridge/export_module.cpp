@@ -66,6 +66,9 @@ void Exporter::exportModule(bool rewriteAll) {
   originals.opaque = {};
   finishGlobals();
   eraseGlobals();
+  for (GlobalId id : module.globals.ids())
+    if (module.globals[id].dropsUnusedValues && !module.globals[id].erased)
+      originals.globals[id] = dropUnusedValues(llvm::cast<llvm::Function>(*originals.globals[id]));
 }
 
 /// What has to wait until all uses exist.

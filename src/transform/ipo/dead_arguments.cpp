@@ -9,6 +9,8 @@ namespace {
 
 /// How many calls deep a dead value is followed, at least.
 constexpr unsigned MaxRounds = 4;
+/// LLVM's numbers for the conventions that give no argument a place of its own.
+constexpr uint16_t CConvention = 0, FastConvention = 8;
 
 /// Returns whether the operand was something else.
 bool poisonOperand(Function &fn, Value inst, unsigned index) {
@@ -92,6 +94,19 @@ bool isAllocator(const Attributes &attributes) {
          attributes.sizeArgument != Attributes::NoArgument;
 }
 
+/// Whether the signature has a parameter or a result that could go.
+bool hasUnusedValues(const Global &callee, ArrayRef<Place> calls) {
+  const Function &fn = *callee.body;
+  const Signature &signature = fn.module().signatures[callee.signature];
+  if (signature.isVarArg || (callee.callingConv != CConvention && callee.callingConv != FastConvention))
+    return false;
+  for (unsigned position = 0; position < fn.argumentCount(); ++position)
+    if (!fn.isUsed(fn.argument(position)))
+      return true;
+  return !signature.result.isVoid() &&
+         llvm::none_of(calls, [](Place call) { return call.fn->isUsed(call.value); });
+}
+
 } // namespace
 
 void removeDeadArguments(Module &module, Context &context) {
@@ -105,6 +120,7 @@ void removeDeadArguments(Module &module, Context &context) {
       if (calls.areAllUses(id))
         results += dropResult(callee, calls[id]);
       arguments += dropArguments(callee, calls[id]);
+      callee.dropsUnusedValues = calls.areAllUses(id) && hasUnusedValues(callee, calls[id]);
     }
     context.count("deadargelim.arguments", arguments);
     context.count("deadargelim.results", results);

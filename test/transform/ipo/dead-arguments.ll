@@ -9,9 +9,9 @@ define void @ignores(ptr noundef dereferenceable(4) %p, i32 noundef %x) {
   ret void
 }
 
-; CHECK-LABEL: define internal i32 @unheard(i32 %x, i32 noundef %n)
-; CHECK: call i32 @unheard(i32 poison, i32 %n)
-; CHECK: ret i32 poison
+; CHECK-LABEL: define internal void @unheard(i32 noundef %n)
+; CHECK: call void @unheard(i32 %n)
+; CHECK: ret void
 define internal noundef i32 @unheard(i32 noundef returned %x, i32 noundef %n) {
   call void @use(i32 %n)
   call noundef i32 @unheard(i32 noundef %x, i32 noundef %n)
@@ -44,7 +44,7 @@ define i32 @jumps() {
 
 ; CHECK-LABEL: @caller(
 ; CHECK-NEXT: call void @ignores(ptr poison, i32 %x)
-; CHECK-NEXT: call i32 @unheard(i32 poison, i32 %x)
+; CHECK-NEXT: call void @unheard(i32 %x)
 ; CHECK-NEXT: call i32 @escapes()
 ; CHECK-NEXT: call void @replaceable(i32 %x)
 ; CHECK-NEXT: call void @copies(ptr byval(i32) %p)
