@@ -39,6 +39,7 @@
 #include "transform/loop/unroll.h"
 #include "transform/loop/unswitch.h"
 #include "transform/scalar/dce.h"
+#include "transform/scalar/dead_bits.h"
 #include "transform/scalar/dse.h"
 #include "transform/scalar/lower_constant_intrinsics.h"
 #include "transform/scalar/lower_expect.h"
@@ -102,7 +103,7 @@ ArrayRef<Pass> allPasses() {
           .ignoring({"func-spec", "no-func-spec"}),
       pass("globalopt", "Make unwritten variables constant, and drop the writes to unread ones",
            optimizeGlobals, GlobalOptions{}, {{"functions", &GlobalOptions::functions}}),
-      pass("deadargelim", "Pass and return poison where the value is ignored", removeDeadArguments),
+      pass("deadargelim", "Remove the arguments and results that are ignored", removeDeadArguments),
       pass("constmerge", "Keep one of each set of equal constants", mergeConstantGlobals),
       pass("dead-allocations", "Remove heap memory that is never read", removeDeadAllocations),
       pass("dead-scopes", "Remove the noalias scopes that keep no two accesses apart", removeDeadScopes),
@@ -116,6 +117,7 @@ ArrayRef<Pass> allPasses() {
       pass("sroa", "Split stack slots into scalars and promote those", splitStackSlots, SroaOptions{},
            {{"preserve-cfg", &SroaOptions::preserveCfg}})
           .ignoring({"modify-cfg"}),
+      pass("bdce", "Remove the work on bits that nothing reads", removeDeadBits),
       pass("reassociate", "Regroup sums and products, so that constants meet and equal ones look alike",
            reassociate),
 
