@@ -3,6 +3,7 @@
 #include "transform/cfg/simplifier.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
+#include "transform/utils/reweigh.h"
 
 namespace hone {
 
@@ -161,6 +162,7 @@ bool CfgSimplifier::bypassDecidedBranch(Block b) {
     if (compares)
       value = simplify(fn, fn.operation(condition), {value, fn.operand(condition, 1)});
     if (Edge out = edgeTakenFor(fn, b, value)) {
+      divertFlow(fn, profile, in, out);
       redirectPast(fn, in, out);
       enqueue(fn.source(in));
       touch(fn.target(out));

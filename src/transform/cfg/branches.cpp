@@ -8,6 +8,7 @@
 #include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
+#include "transform/utils/reweigh.h"
 
 namespace hone {
 
@@ -142,12 +143,13 @@ bool CfgSimplifier::convertToSelects(Block b) {
     // leave a select behind.
     if (fn.is(ifFalse, Op::Undef) && !options.isLast())
       return false;
-    // A select carries no weights, so the code generator could not turn it back into a branch.
+    // A branch that is predicted well need not wait for its condition, as a select must.
     bool isArithmetic = fn.type(phi).isBoolean() || (fn.isConstant(ifTrue) && fn.isConstant(ifFalse));
     if (++selects > MaxSelects * factor || (isPredictable && !isArithmetic))
       return false;
   }
 
+  keepChance(fn, b);
   Builder builder(fn, branch);
   auto select = [&](Value ifTrue, Value ifFalse, Flags flags) {
     uint32_t firstNew = fn.valueLimit();
@@ -198,6 +200,8 @@ bool CfgSimplifier::foldIntoCommonDestination(Block b, unsigned side) {
   speculateBody(fn, inner, outerBranch);
   if (!isAligned)
     invertBranch(fn, inner);
+  keepChance(fn, b);
+  keepChance(fn, inner);
   if (hasWeights(fn, b) || hasWeights(fn, inner)) {
     double throughBoth = edgeProbability(fn, toInner) * edgeProbability(fn, fn.outgoing(inner)[side]);
     setBranchProbability(fn, inner, side == 0 ? throughBoth : 1 - throughBoth);
@@ -209,6 +213,8 @@ bool CfgSimplifier::foldIntoCommonDestination(Block b, unsigned side) {
   fn.setOperand(innerBranch, 0,
                 side == 0 ? builder.select(first, second, fn.constBool(false))
                           : builder.select(first, fn.constBool(true), second));
+  if (profile)
+    profile.setFrequency(inner, profile.frequency(b));
   jumpAlong(toInner);
   return applied("simplifycfg.conditions-joined");
 }

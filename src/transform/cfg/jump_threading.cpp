@@ -7,6 +7,7 @@
 #include "transform/utils/clone_region.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
+#include "transform/utils/reweigh.h"
 #include "transform/utils/ssa_repair.h"
 
 namespace hone {
@@ -33,7 +34,7 @@ using Path = SmallVector<Edge, MaxPathLength>;
 class Threader {
 public:
   Threader(Function &fn, Context &context, unsigned threshold)
-      : fn(fn), context(context), scratch(context.scratch<Scratch>()), threshold(threshold),
+      : fn(fn), context(context), scratch(context.scratch<Scratch>()), profile(fn), threshold(threshold),
         growthLeft(BaseGrowth + fn.instructionCount()),
         repairStepsLeft(BaseRepairSteps + RepairStepsPerInstruction * fn.instructionCount()) {}
 
@@ -246,6 +247,7 @@ private:
     fn.reshape(fn.terminator(from), Operation::of(Op::Branch), condition);
     fn.setIncomingValue(phi, fn.addEdge(from, b, in), fn.operand(select, 2));
     fn.setIncomingValue(phi, in, fn.operand(select, 1));
+    weighByChance(fn, from);
     fn.erase(select);
     return true;
   }
@@ -304,6 +306,7 @@ private:
     Edge onward = clone[out];
     if (!keepsTest)
       fn.foldToJump(onward);
+    divertFlow(fn, profile, in, keepsTest ? Edge() : out);
     clone.enterBy(in);
     for (auto list : {fn.phis(b), fn.body(b)})
       for (Value v : list)
@@ -344,6 +347,7 @@ private:
   Function &fn;
   Context &context;
   Scratch &scratch;
+  Profile profile;
   unsigned threshold, threaded = 0, longPathsLeft = 0;
   int64_t growthLeft, repairStepsLeft;
   SmallVector<Edge, 8> promising; ///< The edges into the current test that a longer path may decide.

@@ -9,6 +9,7 @@
 // a cycle comes to use itself.
 #pragma once
 
+#include "analysis/profile.h"
 #include "transform/cfg/simplify_cfg.h"
 
 namespace hone {
@@ -17,7 +18,7 @@ namespace hone {
 class CfgSimplifier {
 public:
   CfgSimplifier(Function &fn, Context &context, const CfgOptions &options)
-      : fn(fn), context(context), options(options), scratch(context.scratch<Scratch>()) {}
+      : fn(fn), context(context), options(options), scratch(context.scratch<Scratch>()), profile(fn) {}
   void run();
 
 private:
@@ -96,6 +97,7 @@ private:
   Context &context;
   const CfgOptions &options;
   Scratch &scratch;
+  Profile profile;
   bool needsAnotherRound = false;
 };
 

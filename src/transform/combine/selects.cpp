@@ -55,7 +55,9 @@ Value Combiner::threeWayCompare(Term condition) {
 }
 
 Value Combiner::swapArms(Value oppositeCondition) {
-  // Its weights would now be the wrong way round.
+  if (std::optional<float> chance = fn.chance(inst[0]))
+    fn.setChance(oppositeCondition, 1 - *chance);
+  // Its hint would now be the wrong way round.
   if (!fn.notes(inst).unpredictable)
     fn.setNotes(inst, {});
   return edit(inst.operation(), {oppositeCondition, inst[2], inst[1]});

@@ -370,7 +370,7 @@ private:
     for (auto [before, after] : llvm::zip(from.callArguments(original), to.callArguments(copy)))
       if (!from.isConstant(before) && !from.is(before, Op::Alloca))
         gained |= to.isConstant(after) || to.is(after, Op::Alloca);
-    newCalls.push_back({copy, !from.directCallee(original), gained});
+    newCalls.push_back({copy, from.block(original), !from.directCallee(original), gained});
   }
 
   /// The only edge that the copy of `terminator` can take, or none.

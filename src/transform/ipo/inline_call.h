@@ -17,6 +17,7 @@ StringRef findObstacle(const Function &caller, Value call, const InlineSummary &
 /// A direct call that inlining has brought into the caller.
 struct InlinedCall {
   Value call;
+  Block origin; ///< Of the callee.
   bool wasIndirect;
   bool gainedArguments; ///< An argument has become a constant or an alloca.
 };

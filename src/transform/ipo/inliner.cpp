@@ -1,6 +1,7 @@
 #include "transform/ipo/inliner.h"
 
 #include "analysis/frequencies.h"
+#include "analysis/profile.h"
 #include "ir/effects.h"
 #include "transform/ipo/inline_call.h"
 
@@ -12,6 +13,8 @@ namespace hone {
 namespace {
 
 constexpr int HintThreshold = 325, HotThreshold = 525, ColdThreshold = 45;
+/// For a call that a profile shows to be hot.
+constexpr int ProfiledHotThreshold = 3000;
 constexpr int OptSizeThreshold = 50, MinSizeThreshold = 5;
 /// A call costs a GPU far more: it spills, and keeps stack slots from becoming registers.
 constexpr int GpuFactor = 11;
@@ -108,7 +111,12 @@ private:
         __builtin_prefetch(calleeOf(inst).inlineSummary.get());
       }
     }
-    if (onlyMandatory || sites.empty() || fn.blocks().size() == 1)
+    if (sites.empty() || fn.blocks().size() == 1)
+      return;
+    if (Profile profile(fn); profile)
+      for (Site &site : sites)
+        site.frequency = static_cast<float>(profile.frequency(fn.block(site.call)));
+    if (onlyMandatory || hasProfile(fn))
       return;
     auto &frequencies = context.scratch<Frequencies>();
     frequencies.compute(fn, context);
@@ -122,7 +130,18 @@ private:
     return fn.is(fn.terminator(b), Op::Unreachable);
   }
 
-  bool isCold(const Site &site, float frequency = ColdFrequency) const {
+  /// How often the call ran, by the profile.
+  double countOf(const Site &site) const { return site.frequency * static_cast<double>(entryCount(fn)); }
+  bool isHot(const Site &site) const { return hasProfile(fn) && fn.module().isHot(countOf(site)); }
+
+  bool isCold(const Site &site) const {
+    if (!hasProfile(fn) || !fn.module().coldCount)
+      return isRare(site, ColdFrequency);
+    return fn.module().isCold(countOf(site)) || callAttrs(fn, site.call).has(Attr::Cold);
+  }
+
+  /// Compared with its caller.
+  bool isRare(const Site &site, float frequency) const {
     return site.frequency < frequency || callAttrs(fn, site.call).has(Attr::Cold) ||
            leadsToUnreachable(site.call);
   }
@@ -131,12 +150,12 @@ private:
   bool isOnlyCall(const Site &site) const {
     const Global &callee = calleeOf(site.call);
     return callee.linkage == Linkage::Internal && callee.useCount == 1 && callee.user == fn.id() &&
-           site.origin == 0 && !isCold(site, UnlikelyFrequency) &&
+           site.origin == 0 && !isRare(site, UnlikelyFrequency) &&
            callee.body->instructionCount() <= std::max(OnlyCallSize, OnlyCallRatio * initialSize);
   }
 
   Threshold thresholdAt(const Site &site, const InlineSummary &summary) const {
-    if (leadsToUnreachable(site.call))
+    if (leadsToUnreachable(site.call) && !isHot(site))
       return {};
     const Global &callee = calleeOf(site.call);
     int factor = fn.module().isGpu() ? GpuFactor : 1;
@@ -145,11 +164,13 @@ private:
       return {std::min(base, MinSizeThreshold) * factor};
     if (fn.has(Attr::OptSize))
       base = std::min(base, OptSizeThreshold);
+    else if (isHot(site))
+      return {std::max(base * factor, ProfiledHotThreshold)};
     if (isCold(site))
       return {std::min(base, ColdThreshold) * factor};
     if (callee.attributes.has(Attr::InlineHint))
       base = std::max(base, HintThreshold);
-    if (options.hotLoops && site.frequency >= HotFrequency && !fn.has(Attr::OptSize))
+    if (options.hotLoops && site.frequency >= HotFrequency && !fn.has(Attr::OptSize) && !hasProfile(fn))
       base = std::max(base, HotThreshold);
     base *= factor;
     unsigned size = callee.body->instructionCount(), vectors = summary.vectorInstructions;
@@ -221,6 +242,8 @@ private:
     context.count("inline.calls");
     context.count("inline.callee-instructions", callee.body->instructionCount());
     inlinedFrames = llvm::SaturatingAdd(inlinedFrames, summary->stackBytes);
+    if (hasProfile(fn))
+      loseEntries(callee, countOf(site));
     newCalls.clear();
     inlineCall(caller, site.call, *summary, newCalls);
     queueNewCalls(site, callee.body->id());
@@ -233,12 +256,14 @@ private:
     history.push_back({callee, site.origin, history[site.origin].depth + 1});
     auto origin = static_cast<uint32_t>(history.size() - 1);
     bool mayBeUnjudged = component.waiting.contains(callee);
+    Profile inCallee(*fn.module().globals[callee].body);
     for (const InlinedCall &found : llvm::reverse(newCalls)) {
       if (!isCall(fn.op(found.call)))
         continue;
       bool isNew = found.wasIndirect || mayBeUnjudged;
+      double share = inCallee && hasProfile(fn) ? inCallee.frequency(found.origin) : 1;
       if (isMandatory(fn, found.call) ? isNew : !onlyMandatory && (isNew || found.gainedArguments))
-        sites.push_back({found.call, site.frequency, origin, !isNew});
+        sites.push_back({found.call, static_cast<float>(site.frequency * share), origin, !isNew});
     }
   }
 

@@ -5,6 +5,7 @@
 #include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
+#include "transform/utils/reweigh.h"
 
 namespace hone {
 
@@ -13,7 +14,7 @@ namespace {
 class Rotator {
 public:
   Rotator(LoopRound &round, RotateOptions options)
-      : round(round), fn(round.fn), forest(round.forest), options(options) {}
+      : round(round), fn(round.fn), forest(round.forest), options(options), profile(fn) {}
 
   void run() {
     SmallVector<Loop, 8> toFold, toRotate;
@@ -149,7 +150,10 @@ private:
     Value condition = fn.operand(fn.terminator(preheader), 0);
     Edge enter = fn.outgoing(preheader)[fn.outgoingIndex(onward)];
     bool alwaysEnters = edgeTakenFor(fn, preheader, condition) == enter;
-    if (alwaysEnters && hasWeights(fn, header)) {
+    if (profile && hasWeights(fn, header)) {
+      unsigned side = fn.outgoingIndex(exit);
+      splitFirstTest(fn, profile, exit, fn.outgoing(preheader)[side], fn.outgoing(latch)[side], alwaysEnters);
+    } else if (alwaysEnters && hasWeights(fn, header)) {
       // The first test, which always passed, no longer counts among those of the latch.
       uint32_t passed = fn.weight(onward), failed = fn.weight(exit);
       fn.setWeight(fn.outgoing(latch)[fn.outgoingIndex(onward)], passed - std::min(passed, failed));
@@ -221,6 +225,7 @@ private:
   Function &fn;
   const Loops &forest;
   RotateOptions options;
+  Profile profile;
   SideTable<Scope, Extent> extents;
   Loop loop;
   Block header;

@@ -1,5 +1,6 @@
 #include "transform/loop/unroll.h"
 
+#include "analysis/profile.h"
 #include "ir/effects.h"
 #include "transform/loop/copying.h"
 #include "transform/loop/peel.h"
@@ -31,8 +32,8 @@ constexpr unsigned MaxCountCost = 6;
 
 class UnrollPlanner {
 public:
-  UnrollPlanner(LoopRound &round, UnrollOptions options, Loop loop)
-      : round(round), fn(round.fn), forest(round.forest), options(options), loop(loop) {}
+  UnrollPlanner(LoopRound &round, UnrollOptions options, Loop loop, bool isCold)
+      : round(round), fn(round.fn), forest(round.forest), options(options), loop(loop), isCold(isCold) {}
 
   /// Looks only at the loop's hints and instructions.
   bool isCandidate() {
@@ -71,7 +72,7 @@ private:
         return false;
     }
     sizeLimit = isRequested ? RequestedSize : options.o3 ? 2 * FullSize : FullSize;
-    savesSpace = !isRequested && (fn.has(Attr::OptSize) || fn.has(Attr::MinSize));
+    savesSpace = !isRequested && (isCold || fn.has(Attr::OptSize) || fn.has(Attr::MinSize));
     return true;
   }
 
@@ -210,6 +211,7 @@ private:
   ScalarEvolution *evolution = nullptr;
   UnrollOptions options;
   Loop loop;
+  bool isCold;
   const TripCount *trips = nullptr;
   UnrollPlan plan;
   unsigned size = 0, instructions = 0, sizeLimit = 0, requestedFactor = 0;
@@ -237,9 +239,11 @@ void report(LoopRound &round, const UnrollPlan &plan) {
 } // namespace
 
 void unrollLoops(LoopRound &round, UnrollOptions options) {
+  Profile profile(round.fn);
   SmallVector<UnrollPlanner, 2> candidates;
   for (Loop loop : round.members())
-    if (UnrollPlanner planner(round, options, loop); planner.isCandidate() && round.prepare(loop))
+    if (UnrollPlanner planner(round, options, loop, profile.isCold(round.forest.header(loop)));
+        planner.isCandidate() && round.prepare(loop))
       candidates.push_back(std::move(planner));
   if (candidates.empty())
     return;

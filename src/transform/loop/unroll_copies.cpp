@@ -5,6 +5,7 @@
 #include "transform/loop/deletion.h"
 #include "transform/utils/clone_region.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/reweigh.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -29,6 +30,7 @@ public:
       break;
     case UnrollPlan::Peel:
       peelAll();
+      weighAfterPeeling();
       for (auto [v, invariant] : plan.settled)
         fn.replaceAllUses(v, invariant);
       for (Block b : blocks)
@@ -86,6 +88,14 @@ private:
       if (plan.kind == UnrollPlan::Counted && iteration + 1 == plan.copies)
         lastExit = otherEdge(entry);
     }
+  }
+
+  /// A copy of the latch that keeps its test takes its share of the exits. One that is decided takes none.
+  void weighAfterPeeling() {
+    Edge exit = otherEdge(back);
+    if (hasProfile(fn) && llvm::is_contained(llvm::make_first_range(plan.knownExits), exit))
+      if (std::optional<double> trips = expectedTrips(fn, exit))
+        weighLoop(fn, back, *trips - plan.copies);
   }
 
   /// Puts the header of a new loop on the entry edge.
@@ -174,11 +184,13 @@ private:
     for (Value phi : fn.phis(fn.target(exit)))
       fn.setIncomingValue(phi, leave, fn.incomingValue(phi, lastExit));
     if (trips) {
-      setBranchProbability(fn, preheader, std::min(0.5, factor / (4 * *trips)));
-      setBranchProbability(fn, latch, 1 - std::min(factor / *trips, 0.875));
-      setBranchProbability(fn, after, 1.0 / factor);
-      setBranchProbability(fn, fn.source(back),
-                           fn.outgoingIndex(exit) == 0 ? 2.0 / factor : 1 - 2.0 / factor);
+      std::optional<int64_t> known = fn.smallInt(left);
+      double skips = known ? 0 : std::min(0.5, factor / (4 * *trips));
+      double rest = known ? static_cast<double>(*known) : (factor - 1) / 2.0;
+      setBranchProbability(fn, preheader, skips);
+      weighLoop(fn, again, (*trips - rest) / factor / (1 - skips));
+      setBranchProbability(fn, after, known ? rest == 0 : 1.0 / factor);
+      weighLoop(fn, back, known ? rest : factor / 2.0);
     }
     foldTerminator(fn, preheader);
     if (factor == 2 || fn.isOne(left)) {

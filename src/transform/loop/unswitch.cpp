@@ -7,6 +7,7 @@
 #include "transform/loop/unswitch_parts.h"
 #include "transform/utils/clone_region.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/reweigh.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -54,9 +55,15 @@ public:
     } else {
       RegionClone clone = copyRegion();
       fn.setBranch(test, tested, clone[region[0]], region[0]);
-      if (isWhole)
+      if (isWhole) {
         for (unsigned index : {0, 1})
           fn.setWeight(fn.outgoing(test)[index], fn.weight(fn.outgoing(fn.block(best.user))[index]));
+      } else if (best.decided) {
+        unsigned side = fn.outgoingIndex(best.decided);
+        takeOverFlow(fn, fn.outgoing(test)[side], side == 0 ? best.decided : clone[best.decided], 1);
+      } else {
+        weighByChance(fn, test);
+      }
       specializeCopy(clone, fn.constBool(true));
       specialize(fn, region, {{best.condition, fn.constBool(false)}});
     }
@@ -67,6 +74,7 @@ private:
   struct Candidate {
     Value user, condition;
     unsigned growth = 0;
+    Edge decided; ///< The edge that `user` takes for the first outcome.
   };
 
   /// Returns false if the loop cannot be copied at all.
@@ -113,7 +121,7 @@ private:
       total += e ? loopCost() - avoidable + costOnlyThrough(e) : loopCost();
     unsigned growth = total - std::min(total, loopCost());
     if (growth < best.growth && allThreadsAgreeOn(condition))
-      best = {user, condition, growth};
+      best = {user, condition, growth, outcomes[0]};
   }
 
   /// Threads of a GPU that disagree on the condition would run the copies one after the other.
@@ -205,10 +213,12 @@ bool wantsCopies(const LoopRound &round, Loop loop) {
 bool sweep(LoopRound &round, UnswitchOptions options) {
   // All choices come before any edit, so that they may ask analyses of the whole function.
   Uniformity uniformity(round.fn, round.forest);
+  Profile profile(round.fn);
   SmallVector<Unswitcher, 0> chosen;
   for (Loop loop : round.members())
-    if (Unswitcher unswitcher(round, uniformity, loop);
-        wantsCopies(round, loop) && unswitcher.choose(options.threshold))
+    if (Unswitcher unswitcher(round, uniformity, loop); wantsCopies(round, loop) &&
+                                                        !profile.isCold(round.forest.header(loop)) &&
+                                                        unswitcher.choose(options.threshold))
       chosen.push_back(std::move(unswitcher));
   for (Unswitcher &unswitcher : chosen)
     unswitcher.apply();

@@ -5,6 +5,7 @@
 #include "simplify/builder.h"
 #include "transform/loop/unswitch_parts.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/reweigh.h"
 
 namespace hone {
 
@@ -12,8 +13,8 @@ namespace {
 
 class TrivialUnswitcher {
 public:
-  TrivialUnswitcher(LoopRound &round, Loop loop)
-      : round(round), fn(round.fn), forest(round.forest), loop(loop) {}
+  TrivialUnswitcher(LoopRound &round, const Profile &profile, Loop loop)
+      : round(round), fn(round.fn), forest(round.forest), profile(profile), loop(loop) {}
 
   /// Whether the first test on the path is at least in part invariant.
   bool isPromising() const {
@@ -120,10 +121,18 @@ private:
     Block test = startTest(b, condition);
     for (unsigned index : {0, 1})
       addTestEdge(test, fn.outgoing(b)[index], index == exitIndex);
-    if (isWhole)
+    if (isWhole) {
+      weighHoistedTest(fn, test, preheader, runsPerEntry(b, test));
       fn.foldToJump(fn.outgoing(b)[1 - exitIndex]);
-    else
-      fn.setWeight(fn.outgoing(test)[0], Function::NoWeight); // The profile does not tell the parts apart.
+    } else {
+      fn.setWeight(fn.outgoing(test)[0], Function::NoWeight); // A hint does not tell the parts apart.
+      takeOverFlow(fn, fn.outgoing(test)[exitIndex], fn.outgoing(b)[exitIndex], runsPerEntry(b, test));
+    }
+  }
+
+  double runsPerEntry(Block b, Block test) const {
+    double entries = profile ? profile.frequency(test) : 0;
+    return entries != 0 ? profile.frequency(b) / entries : 1;
   }
 
   /// The test of those parts of the condition that alone make it `exitsIf`, or none.
@@ -160,6 +169,7 @@ private:
         intoLoop += fn.weight(edges[index]);
     }
     fn.setWeight(fn.outgoing(test)[0], std::min<uint64_t>(intoLoop, Function::NoWeight));
+    weighHoistedTest(fn, test, preheader, runsPerEntry(b, test));
     for (unsigned index = 1; index < edges.size(); ++index)
       if (leaving[index])
         fn.removeCase(edges[index]);
@@ -180,6 +190,7 @@ private:
   LoopRound &round;
   Function &fn;
   const Loops &forest;
+  const Profile &profile;
   Loop loop;
   Block preheader;
   KnownValues known;
@@ -188,12 +199,13 @@ private:
 } // namespace
 
 void unswitchTrivially(LoopRound &round) {
+  Profile profile(round.fn);
   SmallVector<Loop, 4> promising;
   for (Loop loop : round.members())
-    if (TrivialUnswitcher(round, loop).isPromising() && round.prepare(loop))
+    if (TrivialUnswitcher(round, profile, loop).isPromising() && round.prepare(loop))
       promising.push_back(loop);
   for (Loop loop : promising)
-    TrivialUnswitcher(round, loop).run();
+    TrivialUnswitcher(round, profile, loop).run();
 }
 
 } // namespace hone

@@ -5,6 +5,7 @@
 #include "simplify/builder.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/utils/replace.h"
+#include "transform/utils/reweigh.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -112,6 +113,7 @@ Value IndirectAccess::branch() {
   Block tail = fn.splitBefore(inst);
   std::array arms = {fn.addBlock(), fn.addBlock()};
   fn.setBranch(head, fn.operand(merge, 0), arms[0], arms[1]);
+  weighByChance(fn, head);
   SmallVector<Value, 2> results;
   for (auto [index, arm] : llvm::enumerate(arms)) {
     fn.setJump(arm, tail);

@@ -1,5 +1,6 @@
 #include "transform/scalar/tail_calls.h"
 
+#include "analysis/profile.h"
 #include "ir/address.h"
 #include "ir/effects.h"
 #include "simplify/builder.h"
@@ -249,8 +250,15 @@ void eliminateRecursion(Function &fn, Context &context, ArrayRef<Value> selfCall
                    [] { return "turned tail recursion into a loop"; });
   }
   context.count("tailcallelim.recursions-removed", recursions.size());
-  if (!recursions.empty())
-    turnIntoLoop(fn, recursions, accumulate);
+  if (recursions.empty())
+    return;
+  if (Profile profile(fn); profile) {
+    double calls = 0;
+    for (const Recursion &recursion : recursions)
+      calls += profile.count(fn.block(recursion.call));
+    loseEntries(fn.global(), calls);
+  }
+  turnIntoLoop(fn, recursions, accumulate);
 }
 
 } // namespace

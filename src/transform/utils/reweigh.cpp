@@ -40,13 +40,29 @@ void divertFlow(Function &fn, Profile &profile, Edge in, Edge out) {
     setWeights(fn, b, weights);
 }
 
-void takeOverFlow(Function &fn, const Profile &profile, Edge early, double entries, Edge late, double share) {
-  if (!profile)
+void weighHoistedTest(Function &fn, Block b, Block intoLoop, double runsPerEntry) {
+  auto total = static_cast<double>(hasProfile(fn) ? totalWeight(fn, b) : 0);
+  double staying = 0;
+  for (Edge e : fn.outgoing(b))
+    staying += fn.target(e) == intoLoop ? fn.weight(e) : 0;
+  if (total == 0 || staying == 0 || staying == total)
     return;
-  double runs = profile.frequency(fn.source(late)), leaving = profile.frequency(late);
-  double moved = std::min(leaving * share, entries);
-  setFlows(fn, early, moved, entries - moved);
-  setFlows(fn, late, leaving - moved, runs - leaving);
+  double leaves = std::min((total - staying) / total * runsPerEntry, 1.0);
+  SmallVector<uint64_t, 4> weights;
+  for (Edge e : fn.outgoing(b))
+    weights.push_back(WholeWeight * fn.weight(e) *
+                      (fn.target(e) == intoLoop ? (1 - leaves) / staying : leaves / (total - staying)));
+  setWeights(fn, b, weights);
+}
+
+void takeOverFlow(Function &fn, Edge early, Edge late, double runsPerEntry) {
+  if (!hasProfile(fn) || !hasWeights(fn, fn.source(late)))
+    return;
+  double taken = edgeProbability(fn, late), moved = taken / 2;
+  if (std::optional<double> chance = chanceOf(fn, fn.operand(fn.terminator(fn.source(early)), 0)))
+    moved = std::min(taken, fn.outgoingIndex(early) == 0 ? *chance : 1 - *chance);
+  setFlows(fn, early, moved * runsPerEntry, 1 - moved * runsPerEntry);
+  setFlows(fn, late, taken - moved, 1 - taken);
 }
 
 void splitFirstTest(Function &fn, const Profile &profile, Edge exit, Edge first, Edge later,
@@ -64,6 +80,8 @@ void splitFirstTest(Function &fn, const Profile &profile, Edge exit, Edge first,
 void weighLoop(Function &fn, Edge backEdge, double iterations) { setFlows(fn, backEdge, iterations - 1, 1); }
 
 std::optional<double> chanceOf(const Function &fn, Value condition) {
+  if (fn.is(condition, Op::Freeze) && !fn.chance(condition))
+    condition = fn.operand(condition, 0);
   if (std::optional<float> chance = fn.chance(condition))
     return chance;
   std::optional<float> opposite = fn.chance(negatedBy(fn, condition));
@@ -75,8 +93,8 @@ void keepChance(Function &fn, Block b) {
     fn.setChance(fn.operand(fn.terminator(b), 0), static_cast<float>(edgeProbability(fn, fn.outgoing(b)[0])));
 }
 
-void weighByChance(Function &fn, Block b, Value condition) {
-  if (std::optional<double> chance = chanceOf(fn, condition))
+void weighByChance(Function &fn, Block b) {
+  if (std::optional<double> chance = chanceOf(fn, fn.operand(fn.terminator(b), 0)))
     setBranchProbability(fn, b, *chance);
 }
 

@@ -13,9 +13,13 @@ namespace hone {
 /// to leave by `out`, the block's test no longer sees them there.
 void divertFlow(Function &fn, Profile &profile, Edge in, Edge out = {});
 
-/// `early` is a new test that takes over some of the runs that left by `late`. `share` says how many of them,
-/// from 0 to 1. Each is an edge of a branch; `entries` is how often the new test runs.
-void takeOverFlow(Function &fn, const Profile &profile, Edge early, double entries, Edge late, double share);
+/// The test of `b` has left a loop, with its weights, in which it ran `runsPerEntry` times as often. The
+/// edges that do not lead `intoLoop` must still be taken as often as they were.
+void weighHoistedTest(Function &fn, Block b, Block intoLoop, double runsPerEntry);
+
+/// A new branch tests a part of the condition of an old one, which runs `runsPerEntry` times as often. So its
+/// edge `early` takes over some of the runs of `late`.
+void takeOverFlow(Function &fn, Edge early, Edge late, double runsPerEntry);
 
 /// The test that leaves a loop by `exit` is replaced by a copy before the loop and one at its end, whose
 /// exits are `first` and `later`. Shares out its runs between them.
@@ -31,7 +35,7 @@ void weighLoop(Function &fn, Edge backEdge, double iterations);
 std::optional<double> chanceOf(const Function &fn, Value condition);
 /// Before a branch gives way to selects: keeps its weights as the chance of its condition.
 void keepChance(Function &fn, Block b);
-/// Gives a new branch the weights of the selects on `condition`.
-void weighByChance(Function &fn, Block b, Value condition);
+/// Gives a new branch the weights of the selects on its condition.
+void weighByChance(Function &fn, Block b);
 
 } // namespace hone

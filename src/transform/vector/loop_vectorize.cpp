@@ -1,9 +1,12 @@
 #include "transform/vector/loop_vectorize.h"
 
 #include "transform/utils/edges.h"
+#include "transform/utils/reweigh.h"
 #include "transform/vector/loop_body.h"
 
 #include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
 
 namespace hone {
 
@@ -62,8 +65,9 @@ public:
       progress.carried.push_back(carried.stride ? Value() : carried.start);
 
     Block current = addBlock();
-    leaveIf(first, isShort, scalar, progress, checks);
-    leaveIf(checks, isUnsafe, scalar, progress, current);
+    expectedLeft = static_cast<double>(plan.profiledIterations.value_or(0));
+    leaveIf(first, isShort, scalar, progress, checks, Rarely);
+    leaveIf(checks, isUnsafe, scalar, progress, current, Rarely);
     for (const LoopPlan::Shape &shape : plan.shapes) {
       bool isLast = &shape == &plan.shapes.back();
       Junction next = {isLast ? Block() : addBlock()};
@@ -78,10 +82,14 @@ public:
       fn.setIncomingValue(carried.phi, intoScalarLoop,
                           stride ? inductionAfter(builder, carried.start, stride, progress.done) : value);
     markDone(plan.header);
-    setIterations(plan.backEdge, plan.shapes.back().iterations() / 2);
+    if (plan.profiledIterations)
+      weighLoop(fn, plan.backEdge, expectedLeft);
   }
 
 private:
+  /// The probability of a check that is expected to pass.
+  static constexpr double Rarely = 1.0 / 1024;
+
   /// A block at which ways meet that have made different progress.
   struct Junction {
     Block block;
@@ -94,14 +102,15 @@ private:
     return b;
   }
 
-  void leaveIf(Block from, Value condition, Junction &to, const Progress &progress, Block otherwise) {
+  void leaveIf(Block from, Value condition, Junction &to, const Progress &progress, Block otherwise,
+               double probability) {
     if (fn.isZero(condition)) {
       fn.setJump(from, otherwise);
       return;
     }
     fn.setBranch(from, condition, to.block, otherwise);
     if (plan.profiledIterations)
-      setWeights(fn, from, {1, 127});
+      setBranchProbability(fn, from, probability);
     to.arrivals.push_back(progress);
   }
 
@@ -125,13 +134,14 @@ private:
     Builder builder(fn, fn.terminator(guard));
     Value end = builder.binary(Op::And, count, -static_cast<int64_t>(shape.iterations()));
     bool isCertain = fn.isZero(start.done) && plan.fewestIterations >= shape.iterations();
+    auto [rounds, endsEvenly] = expectRounds(shape.iterations());
     leaveIf(guard, isCertain ? fn.constBool(false) : builder.icmp(IntPredicate::Eq, end, start.done), next,
-            start, setup);
+            start, setup, isCertain ? 0 : std::max(1 - rounds, Rarely));
     fn.setJump(setup, body);
     fn.setBranch(body, fn.constBool(true), after, body);
     markDone(body);
-    setIterations(fn.outgoing(body)[1],
-                  fn.isZero(start.done) ? plan.profiledIterations.value_or(0) / shape.iterations() : 2);
+    if (plan.profiledIterations)
+      weighLoop(fn, fn.outgoing(body)[1], rounds);
 
     VectorLoop loop(fn, forest, plan, inputs, shape, setup, body, after, start, end);
     next.arrivals.push_back(loop.progress());
@@ -146,7 +156,7 @@ private:
     fn.setBranch(after, Builder(fn, fn.terminator(after)).icmp(IntPredicate::Eq, end, count), exit,
                  next.block);
     if (plan.profiledIterations)
-      setWeights(fn, after, {1, shape.iterations() - 1});
+      setBranchProbability(fn, after, endsEvenly);
     const Value *result = results.begin();
     for (Value phi : fn.phis(exit))
       fn.setIncomingValue(phi, fn.outgoing(after)[0], *result++);
@@ -157,13 +167,16 @@ private:
     fn.addLoopHint(header, AddedHint::UnrollRuntimeDisable);
   }
 
-  /// If there is a profile, makes it say how often the loop now runs.
-  void setIterations(Edge backEdge, uint64_t iterations) {
-    if (!plan.profiledIterations)
-      return;
-    uint64_t weights[] = {1, 1};
-    weights[fn.outgoingIndex(backEdge)] = std::max<uint64_t>(iterations, 1) - 1;
-    setWeights(fn, fn.source(backEdge), weights);
+  /// Takes from `expectedLeft` what a loop with rounds of `size` iterations does. Returns how many rounds
+  /// that is, and how likely it is to leave nothing. Unless the count is known, all remainders are equally
+  /// likely.
+  std::pair<double, double> expectRounds(double size) {
+    bool isKnown = fn.isConstant(count);
+    double rest = isKnown ? std::fmod(expectedLeft, size) : std::min((size - 1) / 2, expectedLeft);
+    double rounds = (expectedLeft - rest) / size;
+    double endsEvenly = !plan.exit ? 0 : isKnown ? rest == 0 : 1 / size;
+    expectedLeft = endsEvenly < 1 ? rest / (1 - endsEvenly) : 0;
+    return {rounds, endsEvenly};
   }
 
   Function &fn;
@@ -174,6 +187,7 @@ private:
   Value isShort, isUnsafe;
   Value firstLate; ///< From here on, the preheader computes what a short loop does not need.
   DebugLoc loc;
+  double expectedLeft = 0; ///< By the profile: the iterations that the loops so far leave, if any.
 };
 
 /// Nothing if the loop is to stay as it is.
@@ -220,12 +234,15 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
                    fn.terminator(round.forest.latch(loop)),
                    [&] { return "loop not vectorized: " + obstacle.str(); });
   };
+  Profile profile(fn);
   SmallVector<Loop, 8> candidates = round.prepareMembers([&](Loop loop) {
     std::optional<ShapeRequest> request =
         round.forest.isInnermost(loop) ? requestFor(round, loop, options) : std::nullopt;
     if (!request || !(request->isForced || costs.favoursVectors()))
       return false;
-    Obstacle obstacle = LoopPlanner::screen(fn, round.forest, loop);
+    bool isCold = !request->isForced && profile.isCold(round.forest.header(loop));
+    Obstacle obstacle =
+        isCold ? Obstacle("the profile shows that it is cold") : LoopPlanner::screen(fn, round.forest, loop);
     if (!obstacle.empty())
       reportMissed(loop, obstacle);
     return obstacle.empty();
