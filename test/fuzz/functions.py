@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import harness
 from generator.module import KINDS, ROTATION, generate_module
+from profiles import record
 from tools import Broken, Flags, llvm, must, scratch
 
 FUNCTIONS_PER_MODULE = 100
@@ -25,6 +26,8 @@ def first_failure(
         if debug_info:
             source, module = module, work / "module.bc"
             must([llvm("opt"), "-passes=debugify", source, "-o", module])
+        if options.profile:
+            module, _ = record(module)
         name = f"f{seeds[0]}" if len(seeds) == 1 else f"f{seeds[0]}-f{seeds[-1]}"
         before = options.bench.execute(module)
         if before.status or len(before.stdout.splitlines()) != len(seeds):
@@ -50,4 +53,5 @@ if __name__ == "__main__":
     parser = harness.argument_parser(__doc__, count=5000)
     parser.add_argument("--kind", action="extend", nargs="+", choices=KINDS, help="default: all, in turn")
     parser.add_argument("--arrays", action="append_const", dest="kind", const="arrays", help="--kind arrays")
+    parser.add_argument("--profile", action="store_true", help="give the functions their real profiles")
     sys.exit(harness.main(parser, "functions", check, FUNCTIONS_PER_MODULE))

@@ -1,11 +1,8 @@
 #!/usr/bin/env python3
-"""Optimizes programs with their real profiles, and checks that the output's profile is still true.
+"""Optimizes a program with its real profile, and checks that the output's profile is still true.
 
 LLVM's tools record each profile, and work out the block counts that an entry count and weights imply. The
 optimized program is profiled afresh, and each function's claimed counts are compared with the real ones.
-
-Without programs it takes random functions. They run too rarely for counts to mean much, so only their results
-are compared.
 """
 
 from __future__ import annotations
@@ -14,21 +11,18 @@ import argparse
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
-import harness
-from generator.module import generate_module
-from harness import llvm, must
+from tools import Broken, llvm, must, run, scratch
 
-FUNCTIONS_PER_MODULE = 50
 # The error of a function that runs fewer blocks than this share of all is measured against that many.
 NEGLIGIBLE = 0.001
 
 Counts = dict[str, dict[str, int]]
 
 
-def record(module: Path, options: argparse.Namespace) -> tuple[Path, str]:
+def record(module: Path, arguments: Sequence[str] = ()) -> tuple[Path, str]:
     """Runs a module. Returns a copy that has the profile of that run, and what it printed."""
     counting, code, program, raw, merged, profiled = (
         module.with_suffix(end) for end in (".counting.bc", ".o", ".exe", ".raw", ".data", ".profiled.bc")
@@ -36,14 +30,14 @@ def record(module: Path, options: argparse.Namespace) -> tuple[Path, str]:
     must([llvm("opt"), "-passes=pgo-instr-gen,instrprof", module, "-o", counting])
     must([llvm("llc"), "-O0", "-relocation-model=pic", "-filetype=obj", counting, "-o", code])
     must([llvm("clang++"), "-fprofile-generate", code, "-o", program])
-    printed = must(["env", f"LLVM_PROFILE_FILE={raw}", program, *options.arguments])
+    printed = must(["env", f"LLVM_PROFILE_FILE={raw}", program, *arguments])
     must([llvm("llvm-profdata"), "merge", raw, "-o", merged])
     must([llvm("opt"), "-passes=pgo-instr-use", f"-pgo-test-profile-file={merged}", module, "-o", profiled])
     return profiled, printed
 
 
 def block_counts(module: Path) -> Counts:
-    report = harness.run([llvm("opt"), "-passes=print<block-freq>", "-disable-output", module]).stderr
+    report = run([llvm("opt"), "-passes=print<block-freq>", "-disable-output", module]).stderr
     parts = re.split(r"^block-frequency-info: (.*)$", report, flags=re.MULTILINE)
     return {
         function: {block: int(count) for block, count in re.findall(r" - (.*): float.* count = (\d+)", text)}
@@ -51,11 +45,11 @@ def block_counts(module: Path) -> Counts:
     }
 
 
-def untrue(claimed: Counts, real: Counts, options: argparse.Namespace) -> str:
+def untrue(claimed: Counts, real: Counts, tolerance: float) -> str:
     """Lists the functions whose counts are off by more than the tolerance."""
     everything = sum(sum(blocks.values()) for blocks in real.values())
     if not everything:
-        raise harness.Broken("no block has a count")
+        raise Broken("no block has a count")
     lines, all_errors = [], 0
     for function, blocks in real.items():
         # Recording adds blocks of its own.
@@ -63,50 +57,47 @@ def untrue(claimed: Counts, real: Counts, options: argparse.Namespace) -> str:
         error = sum(abs(a - b) for a, b in pairs) if pairs else sum(blocks.values())
         all_errors += error
         share = error / max(sum(blocks.values()), NEGLIGIBLE * everything)
-        if share > options.tolerance:
+        if share > tolerance:
             lines.append(f"\n  the counts of {function} are off by {share:.0%}, or {error}")
     print(f"all counts are off by {all_errors / everything:.1%}")
     return "".join(lines)
 
 
-def check(module: Path, options: argparse.Namespace) -> harness.Failure | None:
-    profiled, expected = record(module, options)
-    if not options.programs:
-        return harness.compare(options, profiled, expected)
-    optimized = module.with_name("optimized.bc")
-    for flag in options.flags:
-        if (optimizer := harness.run([*options.hone, flag, profiled, "-o", optimized])).status:
-            return harness.Failure(flag, f"the optimizer fails: {optimizer.problem}")
-        must([llvm("opt"), "-passes=instnamer", optimized, "-o", optimized])
-        real, printed = record(optimized, options)
-        cause = harness.difference(expected, harness.Run(0, printed, ""))
-        if cause := cause or untrue(block_counts(optimized), block_counts(real), options):
-            return harness.Failure(flag, cause)
-    return None
+def fault(program: Path, options: argparse.Namespace) -> str:
+    """What is wrong at the first level at which something is."""
+    with scratch() as work:
+        module, optimized = work / "module.bc", work / "optimized.bc"
+        flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-w", "-emit-llvm", "-c"]
+        must([llvm("clang"), *flags, program, "-o", module])
+        profiled, expected = record(module, options.arguments)
+        for level in options.level:
+            must([*options.hone, f"-{level}", profiled, "-o", optimized])
+            must([llvm("opt"), "-passes=instnamer", optimized, "-o", optimized])
+            real, printed = record(optimized, options.arguments)
+            if printed != expected:
+                return f"at -{level} it prints something else"
+            if functions := untrue(block_counts(optimized), block_counts(real), options.tolerance):
+                return f"at -{level}{functions}"
+    return ""
 
 
-def fuzz(options: argparse.Namespace) -> Iterator[str]:
-    seeds = range(options.seed, options.seed + options.count)
-    options.count = len(options.programs) or options.count
-    for job in options.programs or range(0, len(seeds), FUNCTIONS_PER_MODULE):
-        with harness.scratch() as work:
-            module = work / "module.ll"
-            if isinstance(job, int):
-                name = f"profile-{seeds[job]}"
-                module.write_text(generate_module(seeds[job : job + FUNCTIONS_PER_MODULE]))
-            else:
-                name = f"profile-{job.stem}"
-                flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-w"]
-                must([llvm("clang"), *flags, "-emit-llvm", "-S", job, "-o", module])
-            if failure := check(module, options):
-                yield harness.keep(options, name, failure, module.with_suffix(".profiled.bc"))
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("program", type=Path, help="a whole program, in C, C++ or IR")
+    add("--hone", type=shlex.split, required=True, metavar="COMMAND", help="the optimizer to test")
+    add("--level", nargs="+", default=["O2"], help="default O2")
+    add("--arguments", type=shlex.split, default=[], help="for the program")
+    add("--tolerance", type=float, default=0.1, help="of each function's counts (default 0.1)")
+    options = parser.parse_args()
+    try:
+        problem = fault(options.program, options)
+    except Broken as error:
+        problem = str(error)
+    if problem:
+        print(f"FAIL {options.program}: {problem}")
+    return 1 if problem else 0
 
 
 if __name__ == "__main__":
-    parser = harness.argument_parser(__doc__, count=500)
-    parser.add_argument("programs", nargs="*", type=Path, help="whole programs, in C, C++ or IR")
-    parser.add_argument("--arguments", type=shlex.split, default=[], help="for the programs")
-    parser.add_argument(
-        "--tolerance", type=float, default=0.1, help="of each function's counts (default 0.1)"
-    )
-    sys.exit(harness.main(parser, "inputs", fuzz))
+    sys.exit(main())
