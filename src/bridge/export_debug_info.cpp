@@ -95,6 +95,9 @@ llvm::DbgRecord *DebugExporter::record(const DebugRecord &record, ArrayRef<llvm:
   }
   if (!expression)
     return nullptr;
+  // A debugger reads only as many bytes as the variable has, but an expression would compute with them all.
+  if (record.isLowPart && source.expression->isComplex())
+    operands = {};
   // An entry value must stay the first operation, on an argument of this very function.
   if (expression->isEntryValue() && (record.addend != 0 || record.loc.inlinedAt()))
     return nullptr;

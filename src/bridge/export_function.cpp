@@ -110,18 +110,19 @@ private:
   llvm::Value *value(Value v) {
     llvm::Value *&known = values[v.index];
     if (!known && !fn.isInstruction(v) && v)
-      known = fn.is(v, Op::Argument) ? target.getArg(fn.operation(v).payload) : constant(v);
+      known = fn.is(v, Op::Argument) ? target.getArg(fn.operation(v).payload) : constant(fn.operation(v), v);
     return known;
   }
 
-  llvm::Value *constant(Value v) {
-    Operation operation = fn.operation(v);
+  /// `v` is none for the constant of a debug record, which its operation describes in full.
+  llvm::Value *constant(Operation operation, Value v) {
     llvm::Type *type = exporter.type(operation.type);
+    auto bits = [&] { return v ? fn.bits(v) : APInt(operation.type.width(), operation.payload); };
     switch (operation.op) {
     case Op::Int:
-      return llvm::ConstantInt::get(type, fn.bits(v));
+      return llvm::ConstantInt::get(type, bits());
     case Op::Float:
-      return llvm::ConstantFP::get(type, llvm::APFloat(operation.type.floatSemantics(), fn.bits(v)));
+      return llvm::ConstantFP::get(type, llvm::APFloat(operation.type.floatSemantics(), bits()));
     case Op::Address:
       return llvm::ConstantExpr::getIntToPtr(
           llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), operation.payload), type);
@@ -406,7 +407,7 @@ private:
         DebugRecord record = fn.resolvedRecord(id);
         SmallVector<llvm::Value *, 2> operands;
         for (Value operand : record.operands)
-          operands.push_back(value(operand));
+          operands.push_back(record.constant.op == Op::None ? value(operand) : constant(record.constant, {}));
         if (llvm::DbgRecord *made = debug.record(record, operands))
           waiting.push_back(made);
       }

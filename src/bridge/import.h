@@ -34,6 +34,8 @@ public:
   TbaaTag tbaaTag(llvm::MDNode *node);
   NotesId notes(const Operation &operation, const Originals::Attachments &attachments);
   LoopHintsId loopHints(llvm::MDNode *node);
+  /// For `DebugRecord::constant`. None unless it is a number of at most 64 bits, or an address.
+  Operation recordConstant(llvm::Constant *source);
 
   // import_function.cpp
   /// Gives the global its body, or returns what in it hone cannot model.

@@ -580,8 +580,12 @@ private:
       record.kind = isDeclare ? DebugRecord::Kind::Declare : DebugRecord::Kind::Value;
       variable = {assignment->getVariable(), assignment->getExpression(), assignment->hasArgList(),
                   isDeclare};
-      for (llvm::Value *operand : assignment->location_ops())
-        record.operands.push_back(value(slot ? slot : operand));
+      for (llvm::Value *operand : assignment->location_ops()) {
+        auto *known = slot ? nullptr : dyn_cast<llvm::Constant>(operand);
+        record.operands.push_back(known ? Value() : value(slot ? slot : operand));
+        if (known && assignment->getNumVariableLocationOps() == 1)
+          record.constant = importer.recordConstant(known);
+      }
     } else {
       variable.node = cast<llvm::DbgLabelRecord>(original).getLabel();
     }

@@ -122,6 +122,28 @@ NotesId Importer::notes(const Operation &operation, const Originals::Attachments
   return notesByKey[ArrayRef(key).copy(originals.strings)] = module.notes.add(std::move(decoded));
 }
 
+Operation Importer::recordConstant(llvm::Constant *source) {
+  llvm::Type *own = source->getType();
+  if (!(own->isIntOrPtrTy() || own->isFloatingPointTy()) || own->getScalarSizeInBits() > 64)
+    return {};
+  auto made = [&](Op op, uint64_t payload) { return Operation{op, 0, {}, type(own), payload}; };
+  if (auto *integer = llvm::dyn_cast<llvm::ConstantInt>(source))
+    return made(Op::Int, integer->getZExtValue());
+  if (auto *real = llvm::dyn_cast<llvm::ConstantFP>(source))
+    return made(Op::Float, real->getValue().bitcastToAPInt().getZExtValue());
+  if (llvm::isa<llvm::UndefValue>(source))
+    return made(Op::Poison, 0);
+  if (source->isNullValue())
+    return made(Op::Address, 0);
+  auto found = address(source);
+  if (!found)
+    return {};
+  auto [global, offset] = *found;
+  return global
+             ? made(Op::Global, std::bit_cast<uint64_t>(GlobalAddress{global, static_cast<int32_t>(offset)}))
+             : made(Op::Address, offset);
+}
+
 LoopHintsId Importer::loopHints(MDNode *node) {
   LoopHintsId &id = hints[node];
   if (!id) {

@@ -25,11 +25,11 @@ void Function::passRecordsOn(Value from, Value to) {
   list = {moved.first, list.last ? list.last : moved.last};
 }
 
-/// A value that is another plus a constant can still be described once it is gone.
+/// A value that is another plus a constant, or its low bytes, can still be described once it is gone.
 void Function::nameHeir(Value dying) {
   if (heirs.get(dying).value || type(dying).isVector())
     return;
-  if (is(dying, Op::Freeze))
+  if (is(dying, Op::Freeze) || (is(dying, Op::Trunc) && type(dying).width() % 8 == 0 && !types().bigEndian))
     heirs[dying] = {operand(dying, 0)};
   if (!is(dying, Op::Add) && !is(dying, Op::PtrAdd))
     return;
@@ -53,8 +53,19 @@ DebugRecord Function::resolvedRecord(RecordId id) const {
       heir.addend = static_cast<int64_t>(static_cast<uint64_t>(heir.addend) + heirs.get(dead).addend);
       heirs[dead] = heir;
     }
-    operand = heir.addend != 0 && result.operands.size() != 1 ? Value() : heir.value;
+    bool isWider = heir.value && type(heir.value) != type(operand);
+    result.isLowPart |= isWider;
+    operand = (heir.addend != 0 || isWider) && result.operands.size() != 1 ? Value() : heir.value;
     result.addend = static_cast<int64_t>(static_cast<uint64_t>(result.addend) + heir.addend);
+  }
+  for (Value &operand : result.operands) {
+    if (!operand || !isConstant(operand))
+      continue;
+    // Only a constant that refers to nothing else in the function can leave it.
+    Value constant = std::exchange(operand, {});
+    bool hasWideBits = (is(constant, Op::Int) || is(constant, Op::Float)) && type(constant).width() > 64;
+    if (result.operands.size() == 1 && operandCount(constant) == 0 && !hasWideBits)
+      result.constant = operation(constant);
   }
   return result;
 }

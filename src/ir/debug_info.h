@@ -1,7 +1,7 @@
 // Debug locations and variable records. They travel with the code and never change a decision.
 #pragma once
 
-#include "ir/ids.h"
+#include "ir/operation.h"
 
 namespace hone {
 
@@ -44,12 +44,16 @@ struct DebugRecord {
     Label,
   };
   Kind kind = Kind::Value;
+  bool isLowPart = false; ///< Whether the only operand is wider than the value that it stands for.
   VariableId variable;
   DebugLoc loc;
   /// With a size, the record covers only these bits of what `variable` stands for.
   uint32_t fragmentOffset = 0, fragmentSize = 0;
   int64_t addend = 0; ///< Added to the only operand.
   SmallVector<Value, 1> operands;
+  /// In the place of an only operand. As a value it would take an id, and so change those of later values,
+  /// which passes sort and hash.
+  Operation constant;
 };
 
 } // namespace hone
