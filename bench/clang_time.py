@@ -10,6 +10,7 @@ import argparse
 import json
 import re
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 from bitcode import unpack
@@ -67,7 +68,7 @@ def main() -> bool:
         table.row("whole compile", f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}")
 
         traces = [(trace(plain, work), trace(plugged, work)) for _ in runs]
-        best = [min(side, key=lambda totals: totals["Optimizer"]) for side in zip(*traces, strict=True)]
+        best = [min(side, key=itemgetter("Optimizer")) for side in zip(*traces, strict=True)]
         theirs, ours = (totals["Optimizer"] for totals in best)
         table.row("optimizer", f"{theirs:.2f}", f"{ours:.2f}", f"1/{theirs / ours:.1f}")
         print()

@@ -3,7 +3,9 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS hone RUNTIME DESTINATION bin)
-install(TARGETS hone-plugin hone-bridge hone-core DESTINATION lib)
+install(TARGETS hone-bridge hone-core DESTINATION lib)
+install(CODE [[file(INSTALL "$<TARGET_FILE:hone-plugin>" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib"
+                    TYPE MODULE FOLLOW_SYMLINK_CHAIN)]])
 install(DIRECTORY include/hone DESTINATION include)
 install(FILES docs/hone.1 DESTINATION share/man/man1)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/hone)

@@ -14,7 +14,8 @@
 // What is left of LLVM's pipeline builds no analysis of loops or memory.
 // RUN: %hone-cc -O3 -g -Xclang -fdebug-pass-manager -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LEFT \
-// RUN:     --implicit-check-not=LoopAnalysis --implicit-check-not=MemorySSA
+// RUN:     --implicit-check-not=LoopAnalysis --implicit-check-not=MemorySSA \
+// RUN:     --implicit-check-not='Running pass: {{LowerExpect|CGProfile|AllocToken|AlwaysInliner}}'
 // LEFT: Running pass: hone on
 
 // At -O0 it changes nothing.

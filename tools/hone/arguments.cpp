@@ -31,6 +31,7 @@ usage: hone [options] [input.ll | input.bc]      (default: standard input)
   -disable-verify           trust the input
   -opt-bisect-limit=N       run only the first N passes
   -plugin-path              print the path for clang's -fpass-plugin=
+  -link-flag                print the flag that loads the plugin into lld
   -help -version            docs/command.md has the rest
 )";
 
@@ -198,6 +199,7 @@ private:
         toggle("-time-trace", result.writesTimeTrace),
         text("-time-trace-file", result.timeTraceFile),
         toggle("-plugin-path", result.printPluginPath),
+        toggle("-link-flag", result.printLinkFlag),
         toggle("-help", result.printHelp),
         toggle("-h", result.printHelp),
         toggle("-version", result.printVersion),

@@ -22,7 +22,7 @@ struct Arguments {
   bool printHelp = false, printVersion = false, printPasses = false, printPipeline = false;
   std::string reportFile, timeTraceFile;
   bool writesTimeTrace = false;
-  bool printPluginPath = false;
+  bool printPluginPath = false, printLinkFlag = false;
 };
 
 llvm::Expected<Arguments> parseArguments(llvm::ArrayRef<const char *> words);

@@ -1,6 +1,7 @@
 // The `hone` command: reads a module, hands it to `hone::optimize`, and writes it. See docs/command.md.
 #include "input.h"
 #include "output_file.h"
+#include "plugin_flags.h"
 #include "progress.h"
 #include "remarks.h"
 
@@ -12,7 +13,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
@@ -110,15 +110,10 @@ Error optimizeFile(const Arguments &arguments) {
   return output.commit();
 }
 
-/// The build tree is laid out like the installed one, and both may be moved.
-Error printPluginPath(const char *command) {
-  SmallString<128> path(sys::fs::getMainExecutable(command, reinterpret_cast<void *>(&printPluginPath)));
-  sys::path::append(path, "../../lib/hone-plugin.so");
-  sys::path::remove_dots(path, /*remove_dot_dot=*/true);
-  if (!sys::fs::exists(path))
-    return createStringError("the plugin should be at '" + path + "', but is not built or installed");
-  outs() << path << '\n';
-  return Error::success();
+Error printLine(Expected<std::string> line) {
+  if (line)
+    outs() << *line << '\n';
+  return line.takeError();
 }
 
 Error run(ArrayRef<const char *> words) {
@@ -133,8 +128,8 @@ Error run(ArrayRef<const char *> words) {
   if (!pipeline)
     return pipeline.takeError();
 
-  if (arguments->printPluginPath)
-    return printPluginPath(words[0]);
+  if (arguments->printPluginPath || arguments->printLinkFlag)
+    return printLine(arguments->printLinkFlag ? linkFlag(words[0]) : pluginPath(words[0]));
   if (arguments->printHelp)
     outs() << Help;
   else if (arguments->printVersion)

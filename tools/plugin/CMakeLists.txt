@@ -22,3 +22,7 @@ add_library(hone-plugin MODULE whole.o)
 target_link_options(hone-plugin PRIVATE LINKER:--version-script=${exports} LINKER:--build-id)
 set_target_properties(hone-plugin PROPERTIES PREFIX "" LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_custom_command(
+  TARGET hone-plugin POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -DPLUGIN=$<TARGET_FILE:hone-plugin> -P ${PROJECT_SOURCE_DIR}/cmake/name_plugin.cmake
+  VERBATIM)

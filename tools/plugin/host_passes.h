@@ -11,8 +11,18 @@ namespace hone {
 /// Whether hone stands in for the LLVM pass of this class name.
 bool isReplaced(llvm::StringRef pass);
 
-/// Erases LLVM's loop pipelines. They cannot be skipped, and build costly analyses even if their passes are.
-void eraseLoopPipelines(llvm::FunctionPassManager &passes);
+/// Whether the module's declarations show that nothing needs this pass on `unit`.
+bool isIdle(llvm::StringRef pass, const llvm::Any &unit);
+
+/// Makes the same test come before the passes that cannot be skipped.
+void guardRequiredPasses(llvm::ModulePassManager &passes);
+
+/// Erases what hone replaces. LLVM's loop pipelines cannot be skipped, and build costly analyses even if
+/// their passes are.
+void eraseReplacedPasses(llvm::FunctionPassManager &passes);
+
+/// Gives LLVM's warnings for the requests that are left on loops. hone removes those that it has followed.
+void warnOfUnfollowedPragmas(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
 
 /// Adds what the host, its target and other plugins put into LLVM's inliner pipeline, which is skipped as a
 /// whole. The checks of -fsanitize=local-bounds are among them.

@@ -1,6 +1,7 @@
 #include "marks.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -36,12 +37,20 @@ void markForThinLto(Module &module, StringRef pipeline) {
   for (Attribute::AttrKind kind : {Attribute::NoInline, Attribute::OptimizeNone, Attribute::NoUnwind,
                                    Attribute::NoSanitizeCoverage, Attribute::DisableSanitizerInstrumentation})
     tripwire->addFnAttr(kind);
-  tripwire->addFnAttr("dontcall-warn", "this link runs LLVM's optimizer, not hone: add "
-                                       "-Wl,--load-pass-plugin=..., and empty any ThinLTO cache");
+  tripwire->addFnAttr("dontcall-warn", "this link runs LLVM's optimizer, not hone: add $(hone --link-flag)");
   static const uint64_t plugin = hashOfPlugin();
   tripwire->addFnAttr("hone-key", utohexstr(plugin) + "-" + utohexstr(xxh3_64bits(pipeline)));
   BasicBlock *body = BasicBlock::Create(context, "", tripwire);
   CallInst::Create(tripwire, "", body);
+  // A cached object needs no code generation. But lld warns of a relative address in a section that is not
+  // loaded, and quotes the section's name.
+  if (module.getTargetTriple().isOSBinFormatELF()) {
+    std::string text = R"(.pushsection "optimized by LLVM, not hone; if cached, empty the ThinLTO cache", "")"
+                       "\n.long " +
+                       std::string(TripwireName) + " - .\n.popsection";
+    CallInst::Create(InlineAsm::get(tripwire->getFunctionType(), text, "", /*hasSideEffects=*/true), "",
+                     body);
+  }
   ReturnInst::Create(context, body);
   appendToCompilerUsed(module, tripwire);
 }

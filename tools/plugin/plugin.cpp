@@ -30,6 +30,8 @@ namespace {
 struct Host {
   bool isReplaced = false; ///< Whether hone is in its pipeline.
   bool vectorizesLoops = true, vectorizesBlocks = true;
+  /// The outermost manager, from the start of a pipeline until hone is added to it. A link step has no start.
+  ModulePassManager *pipelineSoFar = nullptr;
 };
 
 std::string pipelineFor(OptimizationLevel level) {
@@ -61,7 +63,13 @@ struct HonePass : PassInfoMixin<HonePass> {
     analyses.invalidate(module, PreservedAnalyses::none()); // They point into the bodies that hone replaces.
     if (Error error = optimizeModule(module))
       module.getContext().emitError("hone: " + toString(std::move(error)));
+    else if (!isBeforeLinking())
+      warnOfUnfollowedPragmas(module, analyses);
     return PreservedAnalyses::none();
+  }
+
+  bool isBeforeLinking() const {
+    return phase == ThinOrFullLTOPhase::ThinLTOPreLink || phase == ThinOrFullLTOPhase::FullLTOPreLink;
   }
 
   /// The host's wishes, under those of the environment.
@@ -81,14 +89,17 @@ struct HonePass : PassInfoMixin<HonePass> {
     Expected<std::string> expanded = options ? expandPipeline(*options) : options.takeError();
     if (!expanded)
       return createStringError("HONE_OPTIONS: " + toString(expanded.takeError()));
-    bool beforeThinLto = phase == ThinOrFullLTOPhase::ThinLTOPreLink;
-    if (beforeThinLto || phase == ThinOrFullLTOPhase::FullLTOPreLink)
+    if (isBeforeLinking())
       options->flags.push_back({"prepare-for-lto"});
     else
       markAsFinished(module);
-    if (Error error = optimize(module, *options))
+    // With a loader, hone reuses the memory of the bodies that it has imported. But the host needs them after
+    // an error, which only verifying can cause.
+    auto loadNothing = [](llvm::Function &) {};
+    if (Error error =
+            options->verifyEach ? optimize(module, *options) : optimize(module, *options, loadNothing))
       return error;
-    if (beforeThinLto)
+    if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
       markForThinLto(module, *expanded);
     return Error::success();
   }
@@ -111,8 +122,9 @@ struct LowerCoroutinesPass : PassInfoMixin<LowerCoroutinesPass> {
 void replaceOptimizer(PassBuilder &builder, PassInstrumentationCallbacks &callbacks) {
   using Phase = ThinOrFullLTOPhase;
   auto host = std::make_shared<Host>();
-  callbacks.registerShouldRunOptionalPassCallback(
-      [host](StringRef pass, const Any &) { return !host->isReplaced || !isReplaced(pass); });
+  callbacks.registerShouldRunOptionalPassCallback([host](StringRef pass, const Any &unit) {
+    return !host->isReplaced || !(isReplaced(pass) || isIdle(pass, unit));
+  });
   // At -O0 it adds nothing, and returns false.
   auto addHone = [host](ModulePassManager &passes, OptimizationLevel level, Phase phase,
                         std::optional<bool> onAmdGpu = {}) {
@@ -122,16 +134,26 @@ void replaceOptimizer(PassBuilder &builder, PassInstrumentationCallbacks &callba
     return host->isReplaced = true;
   };
 
+  builder.registerPipelineStartEPCallback(
+      [host](ModulePassManager &passes, OptimizationLevel) { host->pipelineSoFar = &passes; });
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, Phase) {
         if (level != OptimizationLevel::O0)
           passes.addPass(LowerCoroutinesPass());
       });
   builder.registerOptimizerEarlyEPCallback(
-      [addHone, &builder](ModulePassManager &passes, OptimizationLevel level, Phase phase) {
-        if (addHone(passes, level, phase))
-          addInlinerExtensions(builder, passes, level);
+      [host, addHone, &builder](ModulePassManager &passes, OptimizationLevel level, Phase phase) {
+        ModulePassManager *earlier = std::exchange(host->pipelineSoFar, nullptr);
+        if (!addHone(passes, level, phase))
+          return;
+        addInlinerExtensions(builder, passes, level);
+        if (earlier)
+          guardRequiredPasses(*earlier);
       });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel level, Phase) {
+    if (level != OptimizationLevel::O0)
+      guardRequiredPasses(passes);
+  });
   // AMDGPU lowers its shared memory at the last extension point, and nothing may be inlined after that.
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [addHone](ModulePassManager &passes, OptimizationLevel level) {
@@ -148,7 +170,7 @@ void replaceOptimizer(PassBuilder &builder, PassInstrumentationCallbacks &callba
     std::string text = describe(passes);
     host->vectorizesLoops = StringRef(text).contains("no-vectorize-forced-only");
     host->vectorizesBlocks = StringRef(text).contains("SLPVectorizerPass");
-    eraseLoopPipelines(passes);
+    eraseReplacedPasses(passes);
   });
 }
 
