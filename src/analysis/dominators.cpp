@@ -47,11 +47,21 @@ void Dominators::findParents() {
         semi = std::min(semi, smallestSemi(from, number + 1));
     found[number].semi = found[number].label = semi;
   }
+  // From here on `ancestor` is a shortcut up the dominator tree, `label` levels long, which makes the climb
+  // logarithmic (Myers, "An Applicative Random-Access Stack", 1983).
+  found[1].ancestor = 1;
+  found[1].label = 0;
   for (uint32_t number = 2; number < found.size(); ++number) {
     SearchNode &node = found[number];
-    while (node.dominator > node.semi)
-      node.dominator = found[node.dominator].dominator;
-    tree[node.block.index].parent = found[node.dominator].block;
+    while (node.dominator > node.semi) {
+      const SearchNode &passed = found[node.dominator];
+      node.dominator = passed.ancestor > node.semi ? passed.ancestor : passed.dominator;
+    }
+    const SearchNode &parent = found[node.dominator], &beyond = found[parent.ancestor];
+    bool joinsTwo = parent.label == beyond.label;
+    node.ancestor = joinsTwo ? beyond.ancestor : node.dominator;
+    node.label = joinsTwo ? 2 * parent.label + 1 : 1;
+    tree[node.block.index].parent = parent.block;
   }
 }
 

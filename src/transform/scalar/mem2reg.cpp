@@ -7,11 +7,20 @@ namespace hone {
 
 namespace {
 
+/// A step is an operand of a phi. Finding a join and making a phi count as so many more.
+constexpr size_t StepsPerJoin = 2, StepsPerPhi = 8;
+/// How many steps a slot may take for each block that reads or defines it.
+constexpr size_t StepsPerAccess = 64;
+/// What all slots together may take beyond that: for each instruction, and to start with.
+constexpr size_t SharedStepsPerInstruction = 8, BaseSharedSteps = 1 << 19;
+
 struct Slot {
   Value alloca;
   Type type;
   bool isSetOnlyInEntry = true;
   bool hasVariables = false;
+  bool staysInMemory = false;
+  uint32_t accesses = 0; ///< Its definitions and reads.
   /// During the walk, it holds `current` (none means undef) if the walk is still in `block`.
   Block block;
   Value current;
@@ -71,7 +80,11 @@ private:
   void visitLoad(Slot &slot, Value load, Block b);
   void define(Slot &slot, Value v, Block b);
   Block regionRoot(const Slot &slot, const Dominators &tree) const;
-  void mapSources(const Slot &slot, const Dominators &tree);
+  bool mapSources(const Slot &slot, const Dominators &tree);
+  uint32_t sourceOfRead(const Read &read, const Dominators &tree) const;
+  bool canAffordPhis(const Slot &slot, const Dominators &tree);
+  bool spend(size_t steps);
+  void keepInMemory(Slot &slot);
   uint32_t sourceAtEnd(Block b, const Dominators &tree) const;
   Value valueOf(uint32_t source, const Slot &slot);
   void answerReads(const Slot &slot, const Dominators &tree);
@@ -83,6 +96,8 @@ private:
   SlotVariables &variables;
   Tables &tables;
   unsigned usesLeft = 0;
+  size_t ownSteps = 0; ///< Of the current slot.
+  size_t sharedSteps = BaseSharedSteps + SharedStepsPerInstruction * fn.instructionCount();
 };
 
 bool Promoter::add(Value alloca, Aggregates aggregates) {
@@ -124,23 +139,34 @@ void Promoter::run() {
   walk();
   if (tables.reads.size() > 1) {
     const Dominators &tree = dominators(fn, context);
-    for (const Slot &slot : tables.slots)
-      if (slot.lastRead)
+    for (Slot &slot : tables.slots) {
+      if (!slot.lastRead)
+        continue;
+      ownSteps = StepsPerAccess * slot.accesses;
+      if (mapSources(slot, tree) && canAffordPhis(slot, tree))
         answerReads(slot, tree);
+      else
+        keepInMemory(slot);
+    }
     replaceReads();
     removeNeedlessPhis();
   }
   // These come last so that their records follow those of the phis.
   for (Value store : tables.describedStores) {
-    variables.assign(fn.operand(store, 0), fn.operand(store, 1), store);
+    if (!tables.slots[tables.numbers[fn.operand(store, 0)]].staysInMemory)
+      variables.assign(fn.operand(store, 0), fn.operand(store, 1), store);
     fn.erase(store);
   }
+  unsigned promoted = 0;
   for (const Slot &slot : llvm::drop_begin(tables.slots)) {
+    if (slot.staysInMemory)
+      continue;
+    ++promoted;
     if (fn.hasRecords())
       variables.forget(slot.alloca);
     fn.erase(slot.alloca);
   }
-  context.count("mem2reg.slots-promoted", tables.slots.size() - 1);
+  context.count("mem2reg.slots-promoted", promoted);
 }
 
 void Promoter::walk() {
@@ -177,6 +203,7 @@ void Promoter::visitLoad(Slot &slot, Value load, Block b) {
   slot.current = load;
   tables.reads.push_back({load, {}, slot.lastRead});
   slot.lastRead = tables.reads.size() - 1;
+  ++slot.accesses;
 }
 
 void Promoter::define(Slot &slot, Value v, Block b) {
@@ -187,6 +214,7 @@ void Promoter::define(Slot &slot, Value v, Block b) {
   if (tables.definitions[slot.lastDefinition].block != b) {
     tables.definitions.push_back({b, {}, slot.lastDefinition});
     slot.lastDefinition = tables.definitions.size() - 1;
+    ++slot.accesses;
   }
   tables.definitions[slot.lastDefinition].value = v;
 }
@@ -209,8 +237,8 @@ Block Promoter::regionRoot(const Slot &slot, const Dominators &tree) const {
   return fn.entry();
 }
 
-/// Fills `sources`, whose first is the root's, and `segments`.
-void Promoter::mapSources(const Slot &slot, const Dominators &tree) {
+/// Fills `sources`, whose first is the root's, and `segments`. Returns false if there are too many joins.
+bool Promoter::mapSources(const Slot &slot, const Dominators &tree) {
   std::vector<Source> &sources = tables.sources;
   auto addSource = [&](Block b, bool isJoin, Value v) {
     sources.push_back({tree.preorderIndex(b), tree.subtreeEnd(b), isJoin, b, v});
@@ -230,8 +258,10 @@ void Promoter::mapSources(const Slot &slot, const Dominators &tree) {
   }
   tables.segments.assign(1, {0, 0});
   if (blocks.empty())
-    return;
-  frontiers(fn, context).iterate(blocks, root);
+    return true;
+  bool isComplete = frontiers(fn, context).iterate(blocks, root, (ownSteps + sharedSteps) / StepsPerJoin);
+  if (!spend(StepsPerJoin * blocks.size()) || !isComplete)
+    return false;
   for (Block join : blocks)
     addSource(join, true, {});
   std::sort(sources.begin() + 1, sources.end(), [](const Source &a, const Source &b) {
@@ -249,6 +279,63 @@ void Promoter::mapSources(const Slot &slot, const Dominators &tree) {
     tables.segments.push_back({sources[index].begin, index});
   }
   closeUpTo(UINT32_MAX);
+  return true;
+}
+
+bool Promoter::spend(size_t steps) {
+  size_t own = std::min(steps, ownSteps), rest = steps - own;
+  if (rest > sharedSteps)
+    return false;
+  ownSteps -= own;
+  sharedSteps -= rest;
+  return true;
+}
+
+uint32_t Promoter::sourceOfRead(const Read &read, const Dominators &tree) const {
+  Block b = fn.block(read.load);
+  uint32_t index = sourceAtEnd(b, tree);
+  const Source &source = tables.sources[index];
+  return source.block == b && !source.isJoin ? source.enclosing : index;
+}
+
+/// Pays for the operands of the phis that the reads ask for.
+bool Promoter::canAffordPhis(const Slot &slot, const Dominators &tree) {
+  size_t most = 0;
+  for (const Source &source : tables.sources)
+    most += source.isJoin ? StepsPerPhi + fn.incoming(source.block).size() : 0;
+  if (most <= ownSteps)
+    return true;
+  std::vector<bool> isAskedFor(tables.sources.size());
+  SmallVector<Block, 16> joins;
+  auto ask = [&](uint32_t source) {
+    if (tables.sources[source].isJoin && !isAskedFor[source])
+      joins.push_back(tables.sources[source].block);
+    isAskedFor[source] = true;
+  };
+  for (uint32_t at = slot.lastRead; at; at = tables.reads[at].previous)
+    ask(sourceOfRead(tables.reads[at], tree));
+  while (!joins.empty()) {
+    ArrayRef<Edge> edges = fn.incoming(joins.pop_back_val());
+    if (!spend(StepsPerPhi + edges.size()))
+      return false;
+    for (Edge e : edges)
+      ask(sourceAtEnd(fn.source(e), tree));
+  }
+  return true;
+}
+
+/// The reads stay as loads, and each definition becomes a store again.
+void Promoter::keepInMemory(Slot &slot) {
+  slot.staysInMemory = true;
+  Operation store =
+      Operation::accessing(Op::Store, {}, {.align = fn.operation(slot.alloca).allocation().align});
+  for (uint32_t at = slot.lastDefinition; at; at = tables.definitions[at].previous) {
+    const Definition &definition = tables.definitions[at];
+    Value end = fn.terminator(definition.block),
+          v = definition.value ? definition.value : fn.undef(slot.type);
+    fn.insert(store, {slot.alloca, v}, end, fn.loc(end).withoutLine());
+  }
+  context.count("mem2reg.slots-too-costly");
 }
 
 uint32_t Promoter::sourceAtEnd(Block b, const Dominators &tree) const {
@@ -272,15 +359,9 @@ Value Promoter::valueOf(uint32_t source, const Slot &slot) {
 }
 
 void Promoter::answerReads(const Slot &slot, const Dominators &tree) {
-  mapSources(slot, tree);
   size_t unfilled = tables.phis.size();
-  for (uint32_t at = slot.lastRead; at; at = tables.reads[at].previous) {
-    Block b = fn.block(tables.reads[at].load);
-    uint32_t source = sourceAtEnd(b, tree);
-    if (tables.sources[source].block == b && !tables.sources[source].isJoin)
-      source = tables.sources[source].enclosing;
-    tables.reads[at].answer = valueOf(source, slot);
-  }
+  for (uint32_t at = slot.lastRead; at; at = tables.reads[at].previous)
+    tables.reads[at].answer = valueOf(sourceOfRead(tables.reads[at], tree), slot);
   for (; unfilled < tables.phis.size(); ++unfilled) {
     Value phi = tables.phis[unfilled];
     for (Edge e : fn.incoming(fn.block(phi)))
@@ -292,6 +373,8 @@ void Promoter::answerReads(const Slot &slot, const Dominators &tree) {
 void Promoter::replaceReads() {
   for (uint32_t index = 1; index < tables.reads.size(); ++index) {
     Read &read = tables.reads[index];
+    if (!read.answer)
+      continue;
     if (fn.is(read.answer, Op::None))
       read.answer = tables.reads[tables.numbers[read.answer]].answer;
     tables.numbers[read.load] = index;
@@ -312,14 +395,20 @@ Value onlyIncomingValue(const Function &fn, Value phi) {
   return only;
 }
 
+/// Along a chain of phis the same uses would move again and again, so what is left of one is left to GVN.
 void Promoter::removeNeedlessPhis() {
   std::vector<Value> &pending = tables.phis;
+  int64_t movesLeft = BaseSharedSteps + SharedStepsPerInstruction * fn.instructionCount();
   while (!pending.empty()) {
     Value phi = pending.back();
     pending.pop_back();
+    if (movesLeft < 0 && fn.useCount(phi) + fn.operandCount(phi) > StepsPerAccess)
+      continue;
+    movesLeft -= fn.operandCount(phi);
     Value only = fn.is(phi, Op::Phi) ? onlyIncomingValue(fn, phi) : Value();
     if (!only)
       continue;
+    movesLeft -= fn.useCount(phi);
     for (Use use : fn.uses(phi))
       if (fn.is(use.user, Op::Phi))
         pending.push_back(use.user);

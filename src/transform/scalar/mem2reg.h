@@ -4,6 +4,9 @@
 // from its own block or from the entry. That is most of them, and takes no analysis. For each slot with other
 // loads, phis may be needed on the iterated dominance frontier of its stores (Cytron et al., 1991). They are
 // made only when a load asks for them, which prunes them without computing liveness.
+//
+// The phis of all slots together can be quadratic in the function's size. A slot whose phis are out of
+// proportion to its accesses draws on an allowance, and stays in memory once that is spent.
 #pragma once
 
 #include "ir/context.h"
