@@ -7,6 +7,9 @@ namespace hone {
 
 namespace {
 
+/// How many operands the phis that close a loop may have: to start with, and for each value and exit edge.
+constexpr size_t BaseOperands = 1 << 14, OperandsPerValueOrEdge = 32;
+
 /// Each step looks at the edges into one block. New blocks lead only to that block, so the forest stays right
 /// for the sources of all other edges.
 class LoopSimplifier {
@@ -79,17 +82,54 @@ public:
   LoopCloser(Function &fn, Context &context, const Loops &forest, Loop loop, SmallVectorImpl<Value> &newPhis)
       : fn(fn), context(context), forest(forest), loop(loop), newPhis(newPhis) {}
 
-  /// Closes the loop for the values of one of its blocks.
-  void closeValuesOf(Block b) {
+  /// Notes which of a block's values are used outside the loop.
+  void addValuesOf(Block b) {
     for (Value phi : fn.phis(b))
-      close(phi);
+      add(phi);
     for (Value inst : fn.body(b))
-      close(inst);
+      add(inst);
   }
-  bool isClosed() const { return !hasOpenUse; }
+
+  /// Whether the phis are in proportion to the values and the exits, whose product they may reach.
+  bool isAffordable() {
+    size_t allEdges = 0;
+    for (Block exit : exits)
+      allEdges += fn.incoming(exit).size();
+    size_t limit = BaseOperands + OperandsPerValueOrEdge * (leaving.size() + allEdges), operands = 0;
+    if (leaving.size() * allEdges <= limit)
+      return true;
+    const Dominators &tree = dominators(fn, context);
+    for (Value v : leaving) {
+      findOutsideUses(v);
+      if (!findOwnExits(tree))
+        operands += allEdges;
+      for (Block exit : ownExits)
+        operands += fn.incoming(exit).size();
+    }
+    return operands <= limit;
+  }
+
+  /// Returns false if a use remains that cannot go through a phi.
+  bool close() {
+    for (Value v : leaving) {
+      findOutsideUses(v);
+      rewriteOutsideUses(v);
+    }
+    return !hasOpenUse;
+  }
 
 private:
-  void close(Value v) {
+  void add(Value v) {
+    findOutsideUses(v);
+    if (outside.empty())
+      return;
+    leaving.push_back(v);
+    if (exits.empty())
+      exits = forest.exitBlocks(loop);
+  }
+
+  void findOutsideUses(Value v) {
+    outside.clear();
     for (Use use : fn.uses(v)) {
       if (forest.contains(loop, fn.block(use.user)) || forest.contains(loop, fn.blockOfUse(use)))
         continue;
@@ -98,8 +138,6 @@ private:
       else
         outside.push_back(use);
     }
-    if (!outside.empty())
-      rewriteOutsideUses(v);
   }
 
   void findGates(const Dominators &tree) {
@@ -108,6 +146,8 @@ private:
         if (!forest.contains(loop, child))
           gates.push_back(child);
     llvm::sort(gates, [&](Block a, Block b) { return tree.preorderIndex(a) < tree.preorderIndex(b); });
+    dedicatedGates.insert_range(
+        llvm::make_filter_range(gates, [&](Block gate) { return isDedicated(gate); }));
   }
 
   Block gateAbove(const Dominators &tree, Block b) const {
@@ -117,23 +157,43 @@ private:
 
   bool isFromLoop(Edge e) const { return forest.contains(loop, fn.source(e)); }
 
+  bool isDedicated(Block b) const {
+    return llvm::all_of(fn.incoming(b), [&](Edge e) { return isFromLoop(e); });
+  }
+
+  /// Lists the gates of the outside uses if each is a dedicated exit, so that no other exit matters.
+  bool findOwnExits(const Dominators &tree) {
+    if (gates.empty())
+      findGates(tree);
+    ownExits.clear();
+    for (Use use : outside)
+      ownExits.push_back(gateAbove(tree, fn.blockOfUse(use)));
+    llvm::sort(ownExits);
+    ownExits.erase(llvm::unique(ownExits), ownExits.end());
+    if (llvm::any_of(ownExits, [&](Block gate) { return !dedicatedGates.contains(gate); }))
+      ownExits.clear();
+    return !ownExits.empty();
+  }
+
   void rewriteOutsideUses(Value v) {
-    if (exits.empty())
-      exits = forest.exitBlocks(loop);
-    if (exits.size() == 1 && llvm::all_of(fn.incoming(exits[0]), [&](Edge e) { return isFromLoop(e); })) {
+    if (exits.size() == 1 && isDedicated(exits[0])) {
       Value phi = newPhis.emplace_back(addExitPhi(fn, exits[0], v));
       for (Use use : outside)
         fn.setOperand(use.user, use.index, phi);
+    } else if (const Dominators &tree = dominators(fn, context); findOwnExits(tree)) {
+      size_t firstPhi = newPhis.size();
+      for (Block exit : ownExits)
+        newPhis.push_back(addExitPhi(fn, exit, v));
+      for (Use use : outside) {
+        const Block *exit = llvm::lower_bound(ownExits, gateAbove(tree, fn.blockOfUse(use)));
+        fn.setOperand(use.user, use.index, newPhis[firstPhi + (exit - ownExits.begin())]);
+      }
     } else {
-      rewriteAcrossExits(v);
+      rewriteAcrossExits(v, tree);
     }
-    outside.clear();
   }
 
-  void rewriteAcrossExits(Value v) {
-    const Dominators &tree = dominators(fn, context);
-    if (gates.empty())
-      findGates(tree);
+  void rewriteAcrossExits(Value v, const Dominators &tree) {
     SsaRepair repair(fn, fn.type(v));
     size_t firstPhi = newPhis.size();
     for (Block exit : exits) {
@@ -159,7 +219,9 @@ private:
   Loop loop;
   SmallVectorImpl<Value> &newPhis;
   SmallVector<Use, 8> outside;
-  SmallVector<Block, 4> gates, exits;
+  SmallVector<Value, 8> leaving;
+  SmallVector<Block, 4> gates, exits, ownExits;
+  llvm::SmallDenseSet<Block, 4> dedicatedGates;
   bool hasOpenUse = false;
 };
 
@@ -186,8 +248,8 @@ bool closeLoop(Function &fn, Context &context, const Loops &forest, Loop loop, A
                SmallVectorImpl<Value> &newPhis) {
   LoopCloser closer(fn, context, forest, loop, newPhis);
   for (Block b : blocks)
-    closer.closeValuesOf(b);
-  return closer.isClosed();
+    closer.addValuesOf(b);
+  return closer.isAffordable() && closer.close();
 }
 
 void closeLoops(Function &fn, Context &context) {
@@ -200,7 +262,8 @@ void closeLoops(Function &fn, Context &context) {
   // Inner loops go first, and their values then leave the outer ones by phis in those loops' own blocks.
   for (Loop loop(forest.limit() - 1); loop; --loop.index) {
     LoopCloser closer(fn, context, forest, loop, newPhis);
-    forest.forEachOwnBlock(loop, [&](Block b) { closer.closeValuesOf(b); });
+    forest.forEachOwnBlock(loop, [&](Block b) { closer.addValuesOf(b); });
+    closer.close();
   }
 }
 

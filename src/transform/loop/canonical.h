@@ -22,7 +22,8 @@ inline Value addExitPhi(Function &fn, Block exit, Value v) {
 }
 
 /// Closes the loop for the values of `blocks`, and appends the phis that this takes. Returns false if a use
-/// that cannot go through a phi remains outside: that of a token, or a lifetime marker.
+/// that cannot go through a phi remains outside: that of a token, or a lifetime marker. It also refuses a
+/// loop that hundreds of values leave by hundreds of edges.
 bool closeLoop(Function &fn, Context &context, const Loops &forest, Loop loop, ArrayRef<Block> blocks,
                SmallVectorImpl<Value> &newPhis);
 

@@ -9,6 +9,15 @@ namespace {
 /// A function may double in size, and a small one grow by this many instructions more.
 constexpr unsigned BaseGrowth = 500;
 
+/// How many levels of loops each has inside.
+SideTable<Loop, unsigned> findHeights(const Loops &forest) {
+  SideTable<Loop, unsigned> heights;
+  heights.reset(forest.limit());
+  for (Loop loop(forest.limit() - 1); loop; --loop.index)
+    heights[forest.parent(loop)] = std::max(heights[forest.parent(loop)], heights[loop] + 1);
+  return heights;
+}
+
 } // namespace
 
 LoopRound::LoopRound(Function &fn, Context &context)
@@ -16,7 +25,7 @@ LoopRound::LoopRound(Function &fn, Context &context)
       growthLeft(BaseGrowth + fn.instructionCount()) {
   for (Loop loop : forest.all())
     depth = std::max(depth, forest.depth(loop));
-  depth = std::min(depth, MaxDepth) + 1;
+  depth = (depth > MaxDepth ? MaxDepth + MaxHeight : depth) + 1;
 }
 
 void LoopRound::refresh() {
@@ -30,9 +39,14 @@ void LoopRound::refresh() {
     simplifiedAt = fn.cfgVersion();
   }
   current.clear();
-  for (Loop loop : forest.all())
-    if (forest.depth(loop) == depth && isSimple(fn, forest, loop))
+  SideTable<Loop, unsigned> heights = depth > MaxDepth ? findHeights(forest) : SideTable<Loop, unsigned>();
+  for (Loop loop : forest.all()) {
+    bool isDue = depth > MaxDepth
+                     ? forest.depth(loop) > MaxDepth && heights[loop] + depth == MaxDepth + MaxHeight
+                     : forest.depth(loop) == depth;
+    if (isDue && isSimple(fn, forest, loop))
       current.push_back(loop);
+  }
   listedAt = fn.cfgVersion();
 }
 

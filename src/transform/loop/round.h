@@ -22,9 +22,10 @@ class ScalarEvolution;
 
 class LoopRound {
 public:
-  /// Loops that lie deeper get no round, and are mere blocks of those around them. This bounds how often
-  /// anything is visited or recomputed.
-  static constexpr unsigned MaxDepth = 12;
+  /// Loops that lie deeper than `MaxDepth` go first, in rounds by height: the innermost have height 0. Those
+  /// that are also `MaxHeight` high get no round, and are mere blocks of those around them. This bounds
+  /// how often anything is visited or recomputed.
+  static constexpr unsigned MaxDepth = 12, MaxHeight = 6;
 
   LoopRound(Function &fn, Context &context);
 
