@@ -527,8 +527,12 @@ private:
   }
 
   SmallVector<Scope, 2> scopeList(llvm::MDNode *list) {
+    // Many accesses may share a list, and each would pay for its length. Without it they promise less.
+    constexpr unsigned MaxScopes = 256;
     SmallVector<Scope, 2> result;
-    for (const llvm::MDOperand &operand : list ? list->operands() : ArrayRef<llvm::MDOperand>()) {
+    if (!list || list->getNumOperands() > MaxScopes)
+      return result;
+    for (const llvm::MDOperand &operand : list->operands()) {
       auto *node = dyn_cast<llvm::MDNode>(operand);
       Scope &scope = scopeIds[node];
       if (!scope) {

@@ -78,6 +78,7 @@ ArrayRef<Pass> allPasses() {
       pass("always-inline", "Inline the calls of alwaysinline functions", inlineCalls,
            InlinerOptions{.onlyMandatory = true})
           .required()
+          .preparedBy(countUses)
           .erasingDeadFunctions(),
       pass("postpone", "Skip the following passes in a function that is about to be inlined",
            postponeIfInlined)

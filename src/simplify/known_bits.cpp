@@ -55,7 +55,8 @@ private:
     });
   }
   bool isComplete(Term phi) const {
-    return fn.operandCount(phi) && !llvm::is_contained(fn.operands(phi), Value());
+    return fn.operandCount(phi) && fn.operandCount(phi) <= MaxPhiOperands &&
+           !llvm::is_contained(fn.operands(phi), Value());
   }
 
   const Function &fn;

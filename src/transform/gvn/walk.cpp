@@ -19,6 +19,8 @@ namespace {
 constexpr unsigned MaxVisits = 64;
 /// How many levels of users are tried again when an instruction has changed.
 constexpr uint8_t RuleDepth = 3;
+/// How many uses the folding of loop phis may move.
+constexpr unsigned MovesPerInstruction = 8;
 
 struct Tables {
   Predicates facts;
@@ -341,8 +343,12 @@ private:
     for (Block header : loopHeaders)
       for (Value phi : fn.phis(header))
         pending.push_back(phi);
+    // Along a chain of phis the same uses would move again and again. GVN settles such a chain at once.
+    int64_t movesLeft = int64_t{MovesPerInstruction} * fn.instructionCount();
     while (!pending.empty()) {
       Value inst = pending.pop_back_val(), simpler;
+      if (movesLeft < 0 && fn.useCount(inst) > MovesPerInstruction)
+        continue;
       if (fn.is(inst, Op::Phi)) {
         simpler =
             !fn.isUsed(inst) || feedsOnlyItself(inst) ? fn.poison(fn.type(inst)) : simplifyPhi(fn, inst);
@@ -351,6 +357,7 @@ private:
       }
       if (!simpler || simpler == inst)
         continue;
+      movesLeft -= fn.useCount(inst);
       for (Use use : fn.uses(inst))
         pending.push_back(use.user);
       replace(inst, simpler);

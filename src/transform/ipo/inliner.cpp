@@ -29,12 +29,20 @@ constexpr unsigned MaxCalleeSize = 4000;
 constexpr unsigned GrowthBase = 8000, GrowthFactor = 8;
 /// How deep calls that inlining has brought in are inlined in turn.
 constexpr unsigned MaxDepth = 6, MaxMandatoryDepth = 256;
+/// So many alwaysinline functions, each used only by the one before, are inlined bottom-up whatever their
+/// size.
+constexpr unsigned ShortChain = 8;
 /// A frame above the first size stays out of a recursive caller, and out of one that has taken in the second.
 constexpr uint64_t SmallFrame = 1024, MaxInlinedFrames = 64 * 1024;
 
 bool isMandatory(const Function &caller, Value call) {
   return callAttrs(caller, call).has(Attr::AlwaysInline) &&
          !caller.callSite(call).attributes.has(Attr::NoInline);
+}
+
+bool isLinkOfChain(const Global &function) {
+  return function.linkage == Linkage::Internal && function.useCount == 1 &&
+         function.attributes.has(Attr::AlwaysInline);
 }
 
 /// The summaries of callees that have none of their own: mostly those in the caller's component.
@@ -178,6 +186,18 @@ private:
     return {base + vectorBonus, base / 2};
   }
 
+  /// Far down a chain, a large body would be copied once for each function above it.
+  bool isLeftToCallers(const Site &site) const {
+    const Global *link = &calleeOf(site.call);
+    if (link->body->instructionCount() <= OnlyCallSize || !isLinkOfChain(*link))
+      return false;
+    link = &caller;
+    for (unsigned level = 0; level < ShortChain; ++level, link = &fn.module().globals[link->user])
+      if (!isLinkOfChain(*link))
+        return false;
+    return true;
+  }
+
   /// Why the call is not even looked at more closely; empty if it is.
   StringRef quickRefusal(const Site &site, bool mandatory) const {
     GlobalId id = fn.directCallee(site.call);
@@ -189,10 +209,13 @@ private:
     if (history[site.origin].depth >= (mandatory ? MaxMandatoryDepth : MaxDepth))
       return "inlining has gone too deep";
     if (mandatory)
-      return {};
+      return isLeftToCallers(site) ? "it is inlined further up a chain of alwaysinline functions" : "";
     if (callAttrs(fn, site.call).hasAny({Attr::NoInline, Attr::OptNone}))
       return "it is noinline";
-    return calleeOf(site.call).body->instructionCount() > MaxCalleeSize ? "it is too large" : "";
+    // A switch is one instruction, however many cases it has.
+    const Function &callee = *calleeOf(site.call).body;
+    return std::max(callee.instructionCount(), callee.edgeLimit() / 2) > MaxCalleeSize ? "it is too large"
+                                                                                       : "";
   }
 
   /// Why a call that may be inlined is better left; empty if it is not.
@@ -253,15 +276,17 @@ private:
   void queueNewCalls(const Site &site, GlobalId callee) {
     if (newCalls.empty())
       return;
-    history.push_back({callee, site.origin, history[site.origin].depth + 1});
+    // What is used only once cannot multiply, however deep it lies.
+    bool isLink = isLinkOfChain(fn.module().globals[callee]);
+    history.push_back({callee, site.origin, history[site.origin].depth + !isLink});
     auto origin = static_cast<uint32_t>(history.size() - 1);
     bool mayBeUnjudged = component.waiting.contains(callee);
     Profile inCallee(*fn.module().globals[callee].body);
     for (const InlinedCall &found : llvm::reverse(newCalls)) {
       if (!isCall(fn.op(found.call)))
         continue;
-      bool isNew = found.wasIndirect || mayBeUnjudged;
       double share = inCallee && hasProfile(fn) ? inCallee.frequency(found.origin) : 1;
+      bool isNew = found.wasIndirect || mayBeUnjudged || (isLink && isLinkOfChain(calleeOf(found.call)));
       if (isMandatory(fn, found.call) ? isNew : !onlyMandatory && (isNew || found.gainedArguments))
         sites.push_back({found.call, static_cast<float>(site.frequency * share), origin, !isNew});
     }

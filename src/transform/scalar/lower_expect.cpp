@@ -3,6 +3,8 @@
 #include "simplify/simplify.h"
 #include "transform/utils/edges.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace hone {
 
 namespace {
@@ -35,11 +37,12 @@ public:
       probability = fn.bits(fn.operand(call, 2)).bitsToDouble();
   }
 
-  void apply() {
+  /// Only the first expectation about a phi counts, and adds it to `weighedPhis`.
+  void apply(llvm::DenseSet<Value> &weighedPhis) {
     if (!fn.is(expected, Op::Int))
       return;
     weighUsers(call, expected, MaxSteps);
-    weighPhiEdges();
+    weighPhiEdges(weighedPhis);
   }
 
 private:
@@ -65,12 +68,12 @@ private:
     }
   }
 
-  void weighPhiEdges() {
+  void weighPhiEdges(llvm::DenseSet<Value> &weighedPhis) {
     SmallVector<Value, MaxSteps> conversions;
     Value phi = fn.operand(call, 0);
     for (; isConversion(fn, phi) && conversions.size() < MaxSteps; phi = fn.operand(phi, 0))
       conversions.push_back(phi);
-    if (!fn.is(phi, Op::Phi) || probability.value_or(1) < 0.5)
+    if (!fn.is(phi, Op::Phi) || probability.value_or(1) < 0.5 || !weighedPhis.insert(phi).second)
       return;
     for (Edge e : fn.incoming(fn.block(phi))) {
       Value value = fn.incomingValue(phi, e);
@@ -95,11 +98,12 @@ private:
 void lowerExpect(Function &fn, Context &context) {
   unsigned left = fn.count(Op::Expect) + fn.count(Op::ExpectWithProbability);
   context.count("lower-expect.lowered", left);
+  llvm::DenseSet<Value> weighedPhis;
   for (uint32_t index = 1; left != 0; ++index) {
     Value v(index);
     if (!fn.is(v, Op::Expect) && !fn.is(v, Op::ExpectWithProbability))
       continue;
-    Expectation(fn, v).apply();
+    Expectation(fn, v).apply(weighedPhis);
     fn.replaceAndErase(v, fn.operand(v, 0));
     --left;
   }

@@ -18,8 +18,17 @@ void SlotVariables::findDeclarations() {
   }
 }
 
+/// Each gets a record at every store, so there is a limit. The others read as optimized out.
+SmallVector<RecordId, 1> SlotVariables::followedIn(Value slot) const {
+  constexpr size_t MaxFollowed = 16;
+  auto found = declarations.find(slot);
+  if (found == declarations.end())
+    return {};
+  return SmallVector<RecordId, 1>(ArrayRef(found->second).take_front(MaxFollowed));
+}
+
 void SlotVariables::assign(Value slot, Value contents, Value before) {
-  for (RecordId id : declarations.lookup(slot)) {
+  for (RecordId id : followedIn(slot)) {
     DebugRecord record = fn.record(id);
     record.kind = DebugRecord::Kind::Value;
     record.loc = record.loc.withoutLine();
@@ -30,7 +39,7 @@ void SlotVariables::assign(Value slot, Value contents, Value before) {
 }
 
 void SlotVariables::declarePiece(Value slot, uint64_t offset, uint64_t size, Value piece) {
-  for (RecordId id : declarations.lookup(slot)) {
+  for (RecordId id : followedIn(slot)) {
     DebugRecord record = fn.record(id);
     uint64_t bytes = record.fragmentSize != 0 ? record.fragmentSize / 8 : UINT32_MAX / 16;
     if (offset >= bytes)

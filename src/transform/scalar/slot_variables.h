@@ -25,6 +25,7 @@ public:
 
 private:
   void findDeclarations();
+  SmallVector<RecordId, 1> followedIn(Value slot) const;
 
   Function &fn;
   llvm::DenseMap<Value, SmallVector<RecordId, 1>> declarations;

@@ -8,6 +8,9 @@ namespace {
 
 using Kind = SlotAccess::Kind;
 
+/// How many lifetime markers the pieces of a slot may get: to start with, and for each use of the slot.
+constexpr size_t BaseMarkers = 1024, MarkersPerUse = 16;
+
 /// The bytes that an access and a partition have in common.
 struct Overlap {
   const Partition &partition;
@@ -233,8 +236,11 @@ void rewriteSlot(Function &fn, const SlotSurvey &survey, llvm::MutableArrayRef<P
       partners.push_back(fn.operand(access.user, 1 - access.addressIndex()));
     AccessRewriter(fn, access, partitions).run();
   }
+  // Without any markers, the pieces simply live for the whole call.
+  bool keepsMarkers = survey.markers.size() * partitions.size() <=
+                      BaseMarkers + MarkersPerUse * (survey.markers.size() + survey.accesses.size());
   for (Value marker : survey.markers)
-    rewriteMarker(fn, marker, partitions);
+    rewriteMarker(fn, marker, keepsMarkers ? partitions : ArrayRef<Partition>());
   for (Value address : llvm::reverse(survey.addresses))
     fn.erase(address);
   variables.forget(survey.slot);

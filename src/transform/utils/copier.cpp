@@ -4,11 +4,17 @@
 
 namespace hone {
 
+/// Along a chain of wrappers, locations and records would pile up without any code. What is inlined deeper
+/// than this belongs to the call at that depth, and has no variables.
+constexpr unsigned MaxInlinedDepth = 128;
+/// How many of the records before one instruction are copied.
+constexpr unsigned MaxCopiedRecords = 1024;
+
 Copier::Copier(const Function &callee, Function &caller, Value call)
     : from(callee), to(caller), callLoc(caller.loc(call)), calleeValues(callee.valueLimit()) {
   assert(isInlining());
   if (callLoc)
-    sites[InlineSite()] = to.addInlineSite(callLoc);
+    sites[InlineSite()] = {to.addInlineSite(callLoc)};
 }
 
 void Copier::map(Value original, Value copy) {
@@ -24,14 +30,18 @@ Value Copier::operator[](Value original) {
   return copy;
 }
 
-InlineSite Copier::translate(InlineSite site) {
+Copier::SiteCopy Copier::translate(InlineSite site) {
   SmallVector<InlineSite, 8> chain;
   for (; !sites.contains(site); site = from.callLoc(site).inlinedAt())
     chain.push_back(site);
-  InlineSite outer = sites[site];
+  SiteCopy outer = sites[site];
   for (InlineSite inner : llvm::reverse(chain))
-    outer = sites[inner] = to.addInlineSite(from.callLoc(inner).withInlinedAt(outer));
+    outer = sites[inner] = {to.addInlineSite(from.callLoc(inner).withInlinedAt(outer.site)), outer.depth + 1};
   return outer;
+}
+
+bool Copier::isInlinedTooDeep(DebugLoc loc) {
+  return isInlining() && loc.inlinedAt() && translate(loc.inlinedAt()).depth >= MaxInlinedDepth;
 }
 
 DebugLoc Copier::translate(DebugLoc loc) {
@@ -39,7 +49,12 @@ DebugLoc Copier::translate(DebugLoc loc) {
     return loc;
   if (!callLoc || !from.global().hasDebugInfo)
     return callLoc;
-  return loc ? loc.withInlinedAt(translate(loc.inlinedAt())) : loc;
+  if (!loc)
+    return loc;
+  SiteCopy copy = translate(loc.inlinedAt());
+  for (; copy.depth >= MaxInlinedDepth; copy = translate(loc.inlinedAt()))
+    loc = from.callLoc(loc.inlinedAt());
+  return loc.withInlinedAt(copy.site);
 }
 
 void Copier::renewScopes(Value declaration) {
@@ -96,7 +111,11 @@ void Copier::copyAttachments(Value original, Value copy) {
 void Copier::copyRecords(Value original, Value before) {
   if (isInlining() && !callLoc)
     return;
-  for (RecordId id = from.firstRecord(original); id; id = from.nextRecord(id)) {
+  unsigned copied = 0;
+  for (RecordId id = from.firstRecord(original); id && copied < MaxCopiedRecords; id = from.nextRecord(id)) {
+    if (!from.record(id).variable || isInlinedTooDeep(from.record(id).loc))
+      continue;
+    ++copied;
     DebugRecord record = from.resolvedRecord(id);
     record.loc = translate(record.loc);
     for (Value &operand : record.operands)

@@ -37,8 +37,14 @@ public:
   DebugLoc translate(DebugLoc loc);
 
 private:
+  struct SiteCopy {
+    InlineSite site;
+    unsigned depth = 0; ///< Within the callee.
+  };
+
   bool isInlining() const { return &from != &to; }
-  InlineSite translate(InlineSite site);
+  SiteCopy translate(InlineSite site);
+  bool isInlinedTooDeep(DebugLoc loc);
   Scope translate(Scope scope);
   ScopesId translateScopes(Value original);
   void translateOperands(Value original);
@@ -49,7 +55,7 @@ private:
   SmallVector<Value, 8> operands;
   SmallVector<Value, 64> calleeValues;             ///< The map when inlining, by id.
   llvm::SmallDenseMap<Value, Value, 16> ownValues; ///< The map otherwise: a region may be a tiny part.
-  llvm::DenseMap<InlineSite, InlineSite> sites;
+  llvm::DenseMap<InlineSite, SiteCopy> sites;
   llvm::DenseMap<Scope, Scope> scopes;
   llvm::DenseMap<ScopeDomain, ScopeDomain> domains;
   llvm::DenseMap<ScopesId, ScopesId> scopeLists;
