@@ -6,7 +6,7 @@ CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
-.PHONY: release checked asan tsan install package demo test bench bench-gpu fuzz lint format setup setup-linters
+.PHONY: release checked asan tsan install package demo test bench bench-scaling bench-gpu fuzz lint format setup setup-linters
 
 release checked asan tsan: setup
 	@test -f build/$@/build.ninja || cmake --preset $@
@@ -26,6 +26,9 @@ test: checked
 
 bench: release
 	bench/run.py --hone $(HONE) $(ARGS)
+
+bench-scaling: release
+	bench/scaling.py --hone $(HONE) $(ARGS)
 
 bench-gpu: release
 	bench/run_gpu.py build/gpu --hone $(HONE) $(ARGS)
