@@ -31,6 +31,26 @@ UNPACK_PACKAGES = ("dpkg-dev", "bzip2", "xz-utils")
 
 
 @dataclass(frozen=True)
+class Variant:
+    """What the front ends are told. They record it in the bitcode, where optimizer and llc find it."""
+
+    level: str = "O2"
+    debug_info: bool = False
+    native: bool = False
+
+    def choices(self) -> list[tuple[str, str, str]]:
+        """For each departure from plain -O2: its name in the cache, clang's flag and rustc's."""
+        choices = []
+        if self.level in ("Os", "Oz"):  # the other levels leave no mark on a function
+            choices.append((f"-{self.level}", f"-{self.level}", f"-Copt-level={self.level[1]}"))
+        if self.native:
+            choices.append(("-native", "-march=native", "-Ctarget-cpu=native"))
+        if self.debug_info:
+            choices.append(("-g", "-g", "-g"))
+        return choices
+
+
+@dataclass(frozen=True)
 class Bitcode:
     """A workload compiled to unoptimized bitcode."""
 
@@ -95,10 +115,11 @@ def compile_rust(workload: Workload, folder: Path, flags: Sequence[str]) -> None
     must([*rustc, "--edition=2021", "--emit=llvm-bc=tu/main.bc", workload.drivers[0]], folder)
 
 
-def bitcode(workload: Workload, debug_info: bool) -> Bitcode:
+def bitcode(workload: Workload, variant: Variant) -> Bitcode:
     apt_install(workload.packages)
     source, source_facts = unpack(workload) if workload.source else (None, {})
-    flags = ["-g"] if debug_info else []
+    flags = [for_rustc if workload.is_rust else for_clang for _, for_clang, for_rustc in variant.choices()]
+    suffix = "".join(name for name, _, _ in variant.choices())
 
     def build(folder: Path) -> Facts:
         note(f"compiling {workload.name} to bitcode")
@@ -121,7 +142,7 @@ def bitcode(workload: Workload, debug_info: bool) -> Bitcode:
         [installed_version(package) for package in workload.packages],
         [(DRIVERS / driver).read_bytes() for driver in workload.drivers],
     )
-    folder, _ = cached(f"bitcode/{workload.name}{''.join(flags)}", key, build)
+    folder, _ = cached(f"bitcode/{workload.name}{suffix}", key, build)
     return Bitcode(workload, folder, key)
 
 

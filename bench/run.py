@@ -12,10 +12,11 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-from bitcode import Bitcode, bitcode, reference_program
+from bitcode import Bitcode, Variant, bitcode, reference_program
 from cache import scratch
 from process import Broken, Failed, Outcome, exit_status, expect, must, race
 from table import Table
@@ -26,9 +27,8 @@ from workloads import WORKLOADS
 @dataclass(frozen=True)
 class Settings:
     hone: Sequence[str]  # the command, with its level
-    level: str
+    variant: Variant
     per_tu: bool
-    debug_info: bool
     runs: int
 
 
@@ -62,7 +62,7 @@ def measure_speed(code: Bitcode, settings: Settings) -> list[Figure]:
             theirs.append([])
             ours.append([])
             for _ in range(settings.runs):
-                theirs[-1].append(must([*opt(settings.level), module, "-o", work / "opt.bc"]))
+                theirs[-1].append(must([*opt(settings.variant.level), module, "-o", work / "opt.bc"]))
                 ours[-1].append(optimize(settings.hone, module, work / "hone.bc"))
             check_output(module, work / "hone.bc")
 
@@ -98,33 +98,45 @@ def run_time(code: Bitcode, theirs: Path, ours: Path, runs: int) -> Figure:
     return Figure("run s", min(pair[0].cpu for pair in pairs), min(pair[1].cpu for pair in pairs))
 
 
-def measure_code(code: Bitcode, settings: Settings) -> list[Figure]:
-    theirs = reference_program(code, settings.level, settings.per_tu)
+def build_program(code: Bitcode, settings: Settings, work: Path) -> Path:
+    """The workload as hone builds it."""
+    objects: list[Path] = []
+    for module in code.modules(settings.per_tu):
+        optimize(settings.hone, module, work / module.name)
+        check_output(module, work / module.name)
+        objects.append(work / f"{module.stem}.o")
+        expect("llc", llc(work / module.name, objects[-1]))
+        if settings.variant.debug_info:
+            check_dwarf(objects[-1])
+    program = work / "program"
+    expect("link", code.link(objects, program))
+    if settings.variant.debug_info and not section_bytes(program, ".debug_info"):
+        raise Failed("the debug info is lost")
+    return program
+
+
+def measure_code(code: Bitcode, settings: Settings, *, timed: bool = True) -> list[Figure]:
+    theirs = reference_program(code, settings.variant.level, settings.per_tu)
     with scratch() as work:
-        objects: list[Path] = []
-        for module in code.modules(settings.per_tu):
-            optimize(settings.hone, module, work / module.name)
-            check_output(module, work / module.name)
-            objects.append(work / f"{module.stem}.o")
-            expect("llc", llc(work / module.name, objects[-1]))
-            if settings.debug_info:
-                check_dwarf(objects[-1])
-        ours = work / "program"
-        expect("link", code.link(objects, ours))
-        if settings.debug_info and not section_bytes(ours, ".debug_info"):
-            raise Failed("the debug info is lost")
+        ours = build_program(code, settings, work)
         size = Figure("code KiB", section_bytes(theirs, ".text") / 1024, section_bytes(ours, ".text") / 1024)
-        return [run_time(code, theirs, ours, settings.runs), size]
+        return [run_time(code, theirs, ours, settings.runs), size] if timed else [size]
 
 
-MEASUREMENTS = {"speed": measure_speed, "code": measure_code}
-TITLES = {"speed": "Compile time and peak memory", "code": "Run time and code size"}
+MEASUREMENTS: dict[str, Callable[[Bitcode, Settings], list[Figure]]] = {
+    "speed": measure_speed,
+    "code": measure_code,
+    "size": partial(measure_code, timed=False),
+}
+TITLES = {"speed": "Compile time and peak memory", "code": "Run time and code size", "size": "Code size"}
 
 
 def report(measurement: str, codes: Sequence[Bitcode], settings: Settings) -> bool:
     """Prints one table, and says whether hone got through every workload."""
     scope = "each translation unit alone" if settings.per_tu else "whole programs"
-    print(f"\n{TITLES[measurement]}, -{settings.level}{' -g' * settings.debug_info}, {scope}\n", flush=True)
+    variant = settings.variant
+    flags = f"-{variant.level}{' -march=native' * variant.native}{' -g' * variant.debug_info}"
+    print(f"\n{TITLES[measurement]}, {flags}, {scope}\n", flush=True)
     table = None
     rows: list[list[Figure]] = []
     for code in codes:
@@ -148,10 +160,11 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--hone", type=shlex.split, required=True, metavar="COMMAND", help="such as 'hone -j 1'")
-    add("--measure", choices=list(MEASUREMENTS), help="only compile time, or only run time")
+    add("--measure", choices=list(MEASUREMENTS), help="only compile time, run time and size, or size")
     add("--scope", choices=("whole", "per-tu"), help="only whole programs, or only translation units")
     add("--only", nargs="+", choices=[workload.name for workload in WORKLOADS], help="just these workloads")
     add("--level", choices=("O1", "O2", "O3", "Os", "Oz"), default="O2")
+    add("--native", action="store_true", help="compile for this machine's processor")
     add("-g", "--debug-info", action="store_true", help="compile with -g and verify the objects' DWARF")
     add("--runs", type=int, default=3, help="take the best of this many (default 3)")
     options = parser.parse_args()
@@ -163,14 +176,13 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> bool:
     options = parse_arguments()
     workloads = [workload for workload in WORKLOADS if not options.only or workload.name in options.only]
-    codes = [bitcode(workload, options.debug_info) for workload in workloads]
+    variant = Variant(options.level, options.debug_info, options.native)
+    codes = [bitcode(workload, variant) for workload in workloads]
     hone = [*options.hone, f"-{options.level}"]
     passed = True
-    for measurement in [options.measure] if options.measure else list(MEASUREMENTS):
+    for measurement in [options.measure] if options.measure else ["speed", "code"]:
         for per_tu in [options.scope == "per-tu"] if options.scope else [False, True]:
-            passed &= report(
-                measurement, codes, Settings(hone, options.level, per_tu, options.debug_info, options.runs)
-            )
+            passed &= report(measurement, codes, Settings(hone, variant, per_tu, options.runs))
     return passed
 
 
