@@ -23,6 +23,10 @@ constexpr float ColdFrequency = 0.02F, HotFrequency = 60;
 /// A few even branches make a call seem cold. It takes a hint, or a profile, to get below this.
 constexpr float UnlikelyFrequency = 0.001F;
 
+/// A call that is skipped as often as this, in a function of so few instructions, is taken for its slow path.
+constexpr float SlowPathFrequency = 0.5F;
+constexpr unsigned FastPathSize = 40;
+
 /// In instructions. A larger callee is not even priced.
 constexpr unsigned MaxCalleeSize = 4000;
 /// A caller may grow by this many instructions, and this many times its size.
@@ -157,9 +161,18 @@ private:
   /// Whether the callee goes away if this call does.
   bool isOnlyCall(const Site &site) const {
     const Global &callee = calleeOf(site.call);
+    bool savesSpace = fn.has(Attr::OptSize) || fn.has(Attr::MinSize);
+    bool isCopied = fn.has(Attr::AlwaysInline) && caller.useCount > 1;
     return callee.linkage == Linkage::Internal && callee.useCount == 1 && callee.user == fn.id() &&
-           site.origin == 0 && !isRare(site, UnlikelyFrequency) &&
+           site.origin == 0 && !(savesSpace ? isCopied : isRare(site, UnlikelyFrequency)) &&
            callee.body->instructionCount() <= std::max(OnlyCallSize, OnlyCallRatio * initialSize);
+  }
+
+  /// Whether this is the slow path of a function whose fast path is better inlined into its own callers.
+  bool isSlowPath(const Site &site) const {
+    return site.frequency <= SlowPathFrequency && initialSize <= FastPathSize && caller.useCount != 0 &&
+           caller.isDiscardable() && !fn.has(Attr::NoInline) && !fn.module().isGpu() &&
+           !calleeOf(site.call).attributes.has(Attr::InlineHint);
   }
 
   Threshold thresholdAt(const Site &site, const InlineSummary &summary) const {
@@ -176,6 +189,8 @@ private:
       return {std::max(base * factor, ProfiledHotThreshold)};
     if (isCold(site))
       return {std::min(base, ColdThreshold) * factor};
+    if (isSlowPath(site))
+      return {base / 2};
     if (callee.attributes.has(Attr::InlineHint))
       base = std::max(base, HintThreshold);
     if (options.hotLoops && site.frequency >= HotFrequency && !fn.has(Attr::OptSize) && !hasProfile(fn))

@@ -3,7 +3,7 @@
 // A call is inlined if the callee's body, with these arguments and less the call itself, costs less than a
 // threshold. The threshold follows LLVM's, so that code comes out with the size and speed that its users
 // know: it rises for hints, straight-line and vector code, GPUs and the only call of an internal function,
-// and falls for cold code and when optimizing for size.
+// and falls for cold code, for the slow path of a small function and when optimizing for size.
 #pragma once
 
 #include "ir/context.h"
