@@ -143,6 +143,7 @@ private:
     for (Value inst : fn.body(header))
       if (isPure(fn.op(inst)) && canSpeculate(fn, inst) && forest.hasInvariantOperands(loop, inst))
         hoist(fn, inst, fn.terminator(preheader), Execution::Certain);
+    postponeSteps(fn.target(onward));
 
     Copier first(fn), later(fn);
     copyHeader(first, entry, exit);
@@ -173,6 +174,22 @@ private:
     if (Block body = fn.target(onward); fn.onlyPredecessor(body) && !fn.label(body))
       fn.mergeIntoPredecessor(body);
     round.context.count("loop-rotate.loops-rotated");
+  }
+
+  /// A step that the header takes only for the body would become a second counter, one step ahead.
+  void postponeSteps(Block body) {
+    if (!fn.onlyPredecessor(body))
+      return;
+    for (Value inst : fn.body(header)) {
+      if ((!fn.is(inst, Op::Add) && !fn.is(inst, Op::PtrAdd)) || !fn.is(fn.operand(inst, 0), Op::Phi) ||
+          !fn.isConstant(fn.operand(inst, 1)))
+        continue;
+      bool isNeeded = false;
+      for (Use use : fn.uses(inst))
+        isNeeded |= fn.blockOfUse(use) == header;
+      if (!isNeeded)
+        fn.moveBefore(inst, fn.insertionPoint(body));
+    }
   }
 
   /// Runs a copy of the header at the end of the jump `into`, with its own edges to the header and the exit.
