@@ -178,9 +178,13 @@ void Predicates::assumeIntegers(IntPredicate p, Value a, Value b, unsigned depth
 }
 
 void Predicates::joinClasses(Value a, Value b, unsigned depth) {
-  // The class that gives way has no constant, and the higher id.
+  // The class that gives way has no constant, and the higher id. But a counter never stands for its limit,
+  // which would make what follows a loop wait for it.
+  auto rank = [&](Value v) {
+    return std::pair((fn->is(v, Op::Add) || fn->is(v, Op::PtrAdd)) && fn->is(fn->operand(v, 0), Op::Phi), v);
+  };
   Value younger = representative(a), older = representative(b);
-  if (fn->isConstant(younger) || (!fn->isConstant(older) && younger < older))
+  if (fn->isConstant(younger) || (!fn->isConstant(older) && rank(younger) < rank(older)))
     std::swap(younger, older);
   if (younger == older)
     return;
