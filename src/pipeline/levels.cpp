@@ -86,7 +86,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string late =
       "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
       "licm," + vectorize + "loop-unroll<no-calling-loops" + (level == OptLevel::O3 ? ";O3>" : ">") +
-      "),tidy-copies," + tidy + ";no-keep-loops;switch-to-lookup>," +
+      "),tidy-copies," + tidy + ";no-keep-loops;switch-to-lookup>,merge-fills," +
       (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
 
   return simplify + cleanup + "function(" + late + ")";

@@ -45,6 +45,7 @@
 #include "transform/scalar/lower_expect.h"
 #include "transform/scalar/mem2reg.h"
 #include "transform/scalar/memcpy_opt.h"
+#include "transform/scalar/merge_fills.h"
 #include "transform/scalar/reassociate.h"
 #include "transform/scalar/sroa.h"
 #include "transform/scalar/tail_calls.h"
@@ -150,6 +151,7 @@ ArrayRef<Pass> allPasses() {
       // Memory.
       pass("dse", "Remove the writes that nothing reads", eliminateDeadStores),
       pass("memcpyopt", "Remove copies through temporaries", optimizeCopies),
+      pass("merge-fills", "Join neighbouring stores of one byte into a memset", mergeFills),
 
       // Redundancy.
       pass("walk", "Simplify, combine, number values, apply predicates and fold branches in one walk", walk,

@@ -153,4 +153,15 @@ Value splatByte(Builder &builder, Value byte, Type type) {
   return reinterpret(builder, builder.binary(Op::Mul, builder.resize(byte, wide), ones), type);
 }
 
+Value repeatedByte(Function &fn, Value v) {
+  Type byte = Type::integer(8);
+  if (fn.type(v) == byte)
+    return v;
+  if (fn.isZero(v))
+    return fn.zero(byte);
+  if ((fn.is(v, Op::Int) || fn.is(v, Op::Float)) && fn.type(v).width() % 8 == 0 && fn.bits(v).isSplat(8))
+    return fn.constInt(byte, fn.bits(v).trunc(8));
+  return {};
+}
+
 } // namespace hone

@@ -33,5 +33,7 @@ Value insertBytes(Builder &builder, Value whole, uint64_t offset, Value part,
 
 /// The value whose every byte is the i8 `byte`. A zero byte makes a value of any type.
 Value splatByte(Builder &builder, Value byte, Type type);
+/// The i8 of which all bytes of `v` are copies, or none.
+Value repeatedByte(Function &fn, Value v);
 
 } // namespace hone

@@ -305,4 +305,10 @@ unsigned describeLibraryFunctions(Module &module) {
   return count;
 }
 
+bool mayIntroduce(const Function &fn, Op intrinsic) {
+  StringRef name = fn.global().name;
+  return name != "memset" && name != "memcpy" && name != "memmove" &&
+         !disables(fn.module().subtargets[fn.global().subtarget], spelling(intrinsic));
+}
+
 } // namespace hone

@@ -31,6 +31,9 @@ enum class Builtin : uint8_t {
 
 /// Whether `-fno-builtin` keeps the compiler from knowing the function of that name.
 bool disables(const Subtarget &subtarget, StringRef name);
+/// Whether plain accesses may become a memset, memcpy or memmove. Those functions are written with such
+/// accesses.
+bool mayIntroduce(const Function &fn, Op intrinsic);
 
 /// The library function that a call is known to run.
 Builtin builtinCalled(const Function &fn, Value call);

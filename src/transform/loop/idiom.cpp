@@ -24,25 +24,6 @@ struct Write {
   uint64_t size = 0;
 };
 
-/// The i8 of which all bytes of `v` are copies, or none.
-Value repeatedByte(Function &fn, Value v) {
-  Type byte = Type::integer(8);
-  if (fn.type(v) == byte)
-    return v;
-  if (fn.isZero(v))
-    return fn.zero(byte);
-  if ((fn.is(v, Op::Int) || fn.is(v, Op::Float)) && fn.type(v).width() % 8 == 0 && fn.bits(v).isSplat(8))
-    return fn.constInt(byte, fn.bits(v).trunc(8));
-  return {};
-}
-
-/// The library's own functions are written as such loops.
-bool mayCall(const Function &fn, Op intrinsic) {
-  StringRef name = fn.global().name;
-  return name != "memset" && name != "memcpy" && name != "memmove" &&
-         !disables(fn.module().subtargets[fn.global().subtarget], spelling(intrinsic));
-}
-
 /// A glance that rules out most loops before they are analysed.
 bool mayBeIdiom(const LoopRound &round, Loop loop) {
   const Function &fn = round.fn;
@@ -188,7 +169,7 @@ private:
     Value address = fn.operand(write.inst, 0);
     unsigned bits = evolution.width(write.start);
     Op op = write.byte ? Op::MemSet : chooseTransfer(write);
-    if (op == Op::None || !mayCall(fn, op) || evolution.width(count) > bits)
+    if (op == Op::None || !mayIntroduce(fn, op) || evolution.width(count) > bits)
       return;
     auto isPart = [&](Value inst) { return inst == write.reader || llvm::is_contained(members, inst); };
     if (llvm::any_of(members, [&](Value inst) {
