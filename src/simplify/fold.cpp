@@ -148,6 +148,23 @@ std::optional<APFloat> foldFloats(const Operation &operation, APFloat a, const A
   case Op::Ceil:
     a.roundToIntegral(operation.op == Op::Floor ? APFloat::rmTowardNegative : APFloat::rmTowardPositive);
     return a;
+  case Op::FTrunc:
+  case Op::Round:
+    a.roundToIntegral(operation.op == Op::FTrunc ? APFloat::rmTowardZero : APFloat::rmNearestTiesToAway);
+    return a;
+  case Op::RoundEven:
+  case Op::Rint:
+  case Op::NearbyInt:
+    a.roundToIntegral(Nearest);
+    return a;
+  case Op::Minimum:
+    return llvm::minimum(a, b);
+  case Op::Maximum:
+    return llvm::maximum(a, b);
+  case Op::MinimumNum:
+    return llvm::minimumnum(a, b);
+  case Op::MaximumNum:
+    return llvm::maximumnum(a, b);
   case Op::Fma:
   case Op::FMulAdd:
     a.fusedMultiplyAdd(b, c, Nearest);

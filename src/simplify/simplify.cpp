@@ -117,16 +117,13 @@ Value Simplifier::floating(Term a, Term b) {
     return a.is(Op::FNeg) ? a[0] : Value();
   case Op::FAbs: // ||x|| → |x|
     return a.is(Op::FAbs) || a.is(Op::UIToFP) ? a : Value();
-  case Op::Floor: // Whole numbers stay as they are.
-  case Op::Ceil:
-    return a.is(Op::Floor) || a.is(Op::Ceil) || a.is(Op::SIToFP) || a.is(Op::UIToFP) ? a : Value();
   case Op::CopySign:
     return a == b ? a : Value();
   case Op::MinNum:
   case Op::MaxNum:
     return a == b ? same : Value();
-  default:
-    return {};
+  default: // Whole numbers stay as they are.
+    return isRounding(op) && (isRounding(a.op()) || a.is(Op::SIToFP) || a.is(Op::UIToFP)) ? a : Value();
   }
 }
 

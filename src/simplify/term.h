@@ -88,4 +88,7 @@ constexpr IntPredicate pickingPredicate(Op minMax) {
 inline constexpr Flags NoWrapFlags = {Flag::NoUnsignedWrap, Flag::NoSignedWrap};
 constexpr Flag noWrap(bool isSigned) { return isSigned ? Flag::NoSignedWrap : Flag::NoUnsignedWrap; }
 
+/// Whether it rounds a float to a whole number.
+constexpr bool isRounding(Op op) { return op >= Op::Floor && op <= Op::NearbyInt; }
+
 } // namespace hone

@@ -35,6 +35,8 @@ constexpr Row CountZeros    = {{{17, 22, 26, 25}, {9, 14, 18, 23}, {9, 14, 18, 2
 constexpr Row FloatDivide   = {{{0, 0, 5, 5},     {0, 0, 5, 5},    {0, 0, 6, 8},    {0, 0, 8, 12}, {0, 0, 7, 7}}};
 constexpr Row FloatExtreme  = {{{0, 0, 5, 5},     {0, 0, 3, 3},    {0, 0, 3, 3},    {0, 0, 3, 3},  {0, 0, 1, 1}}};
 constexpr Row Round         = {{{0, 0, 0, 0},     {0, 0, 1, 1},    {0, 0, 1, 1},    {0, 0, 1, 1},  {0, 0, 1, 1}}};
+constexpr Row RoundAway     = {{{0, 0, 0, 0},     {0, 0, 4, 4},    {0, 0, 4, 4},    {0, 0, 3, 3},  {0, 0, 1, 1}}};
+constexpr Row SignedExtreme = {{{0, 0, 12, 12},   {0, 0, 5, 5},    {0, 0, 5, 5},    {0, 0, 5, 5},  {0, 0, 1, 1}}};
 constexpr Row Fused         = {{{0, 0, 0, 0},     {0, 0, 0, 0},    {0, 0, 1, 1},    {0, 0, 1, 1},  {0, 0, 1, 1}}};
 constexpr Row MaybeFused    = {{{0, 0, 2, 2},     {0, 0, 2, 2},    {0, 0, 1, 1},    {0, 0, 1, 1},  {0, 0, 1, 1}}};
 constexpr Row SignedConvert = {{{0, 0, 1, 0},     {0, 0, 1, 0},    {0, 0, 1, 0},    {0, 0, 1, 1},  {0, 0, 1, 1}}};
@@ -91,7 +93,18 @@ const Row &rowOf(Op op, OperandKind second) {
     return FloatExtreme;
   case Op::Floor:
   case Op::Ceil:
+  case Op::FTrunc:
+  case Op::RoundEven:
+  case Op::Rint:
+  case Op::NearbyInt:
     return Round;
+  case Op::Round:
+    return RoundAway;
+  case Op::Minimum:
+  case Op::Maximum:
+  case Op::MinimumNum:
+  case Op::MaximumNum:
+    return SignedExtreme;
   case Op::Fma:
     return Fused;
   case Op::FMulAdd:

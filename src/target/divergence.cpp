@@ -23,8 +23,7 @@ constexpr StringRef ArithmeticIntrinsics[] = {
     "nvvm.lg2", "nvvm.sin", "nvvm.cos", "nvvm.fabs", "nvvm.fmin", "nvvm.fmax", "nvvm.saturate", "nvvm.f2i",
     "nvvm.d2i", "amdgcn.rcp", "amdgcn.rsq", "amdgcn.sqrt", "amdgcn.exp2", "amdgcn.log", "amdgcn.sin",
     "amdgcn.cos", "amdgcn.fract", "amdgcn.fmed3", "amdgcn.class",
-    "sin", "cos", "exp", "exp2", "log", "log2", "pow", "powi", "ldexp", "frexp", "trunc", "rint", "round",
-    "roundeven", "nearbyint", "minimum", "maximum", "minimumnum", "maximumnum", "canonicalize", "is.fpclass",
+    "sin", "cos", "exp", "exp2", "log", "log2", "pow", "powi", "ldexp", "frexp", "canonicalize", "is.fpclass",
     "fptosi.sat", "fptoui.sat", "ptrmask", "vector.reduce"};
 // clang-format on
 

@@ -10,6 +10,12 @@ using Form = LoopPlan::Form;
 
 Value inductionAfter(Builder &builder, Value start, Value stride, Value done) {
   Function &fn = builder.fn;
+  if (Type type = fn.type(start); type.isFloatOrVector()) {
+    // The first value does not depend on the stride, which may be infinite or poison.
+    Value travel = builder.binary(Op::FMul, builder.cast(Op::UIToFP, done, type), stride);
+    return builder.select(builder.icmp(IntPredicate::Eq, done, fn.zero(fn.type(done))), start,
+                          builder.binary(Op::FAdd, start, travel));
+  }
   Value travel = builder.binary(Op::Mul, builder.resize(done, fn.type(stride)), stride);
   return fn.type(start).isPointer() ? builder.ptrAdd(start, travel, 1)
                                     : builder.binary(Op::Add, start, travel);
@@ -170,22 +176,30 @@ void VectorLoop::emitInduction(const Step &step) {
       piecesOf(step).push_back(body.ptrAdd(pointer, setup.binary(Op::Mul, stride, lane), 1));
     return;
   }
-  first = setup.resize(first, step.type);
-  piecesOf(step) = countFrom(first, setup.resize(stride, step.type));
+  if (step.type.isInteger())
+    first = setup.resize(first, step.type), stride = setup.resize(stride, step.type);
+  piecesOf(step) = countFrom(first, stride);
 }
 
 VectorLoop::Pieces VectorLoop::countFrom(Value first, Value stride) {
   first = inductionAfter(setup, first, stride, start.done);
+  Type type = fn.type(first);
+  Op add = type.isInteger() ? Op::Add : Op::FAdd, multiply = type.isInteger() ? Op::Mul : Op::FMul;
+  auto number = [&](unsigned n) {
+    return type.isInteger() ? fn.constInt(type, n)
+                            : setup.cast(Op::UIToFP, fn.constInt(Type::integer(32), n), type);
+  };
   SmallVector<Value, 16> numbers;
   for (unsigned lane = 0; lane < shape.lanes; ++lane)
-    numbers.push_back(fn.constInt(fn.type(first), lane));
-  Value offsets = setup.binary(Op::Mul, splat(setup, stride, shape.lanes), buildVector(setup, numbers));
-  Value perPart = splat(setup, setup.binary(Op::Mul, stride, shape.lanes), shape.lanes);
-  Value phi = addPhi(setup.binary(Op::Add, splat(setup, first, shape.lanes), offsets)), current = phi;
+    numbers.push_back(number(lane));
+  Value offsets = setup.binary(multiply, splat(setup, stride, shape.lanes), buildVector(setup, numbers));
+  Value perPart = splat(setup, setup.binary(multiply, stride, number(shape.lanes)), shape.lanes);
+  Value firsts = setup.binary(add, splat(setup, first, shape.lanes), offsets);
+  Value phi = addPhi(type.isInteger() ? firsts : insertLane(setup, firsts, first, 0)), current = phi;
   Pieces pieces;
   for (unsigned part = 0; part < shape.parts; ++part) {
     pieces.push_back(current);
-    current = body.binary(Op::Add, current, perPart);
+    current = body.binary(add, current, perPart);
   }
   closePhi(phi, current);
   return pieces;

@@ -57,7 +57,7 @@ private:
 
   void emit(const Step &step);
   void emitUniform(const Step &step);
-  /// The values of an integer induction in each iteration.
+  /// The values of an induction in each iteration.
   Pieces countFrom(Value first, Value stride);
   void emitInduction(const Step &step);
   void emitReduction(const Step &step);

@@ -73,7 +73,7 @@ private:
     case Form::Reduction:
       return 0;
     case Form::Induction:
-      return step.hasScalarLanes() ? 0 : costs.lanewise(Op::Add, wide(step.type));
+      return step.hasScalarLanes() ? 0 : costs.registersFor(wide(step.type));
     case Form::Recurrence:
       return 2 * costs.registersFor(wide(step.type)) + asVector(plan.carried[step.index].next, step.type);
     case Form::PerLane:

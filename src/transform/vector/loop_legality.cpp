@@ -296,6 +296,14 @@ Obstacle LoopPlanner::classifyPhis() {
       carried.stride = motion.step;
       continue;
     }
+    if (Term next(fn, carried.next); next.has(Flag::Reassociate)) {
+      Value stride = next.is(Op::FSub) && next[0] == phi ? next[1] : next.otherOperand(Op::FAdd, phi);
+      if (stride && forest.isInvariant(plan.loop, stride)) {
+        carried.form = Form::Induction;
+        carried.floatStride = stride;
+        continue;
+      }
+    }
     ReductionFinder finder(fn, forest, plan.loop, carried);
     if (!finder.find() || !canRecompute(*this, carried)) {
       if (finder.lacksFlags)

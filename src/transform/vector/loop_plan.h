@@ -41,7 +41,8 @@ struct LoopPlan {
   struct Carried {
     Value phi, start, next;
     Form form = Form::Recurrence;
-    Expr stride; ///< Of an induction.
+    Expr stride; ///< Of an induction, unless that is a float: then `next` adds or subtracts `floatStride`.
+    Value floatStride;
     Op combiner =
         Op::None; ///< Of a reduction; `Op::Select` if all that an iteration may do is choose `found`.
     Flags flags;

@@ -33,7 +33,9 @@ public:
     if (plan.reservedIterations > 1)
       count = builder.binary(Op::USubSat, count, plan.reservedIterations - 1);
     for (const LoopPlan::Carried &carried : plan.carried) {
-      inputs.strides.push_back(expandFrozen(carried.stride));
+      Value stride = carried.floatStride ? carried.floatStride : expandFrozen(carried.stride);
+      bool subtracts = carried.floatStride && fn.is(carried.next, Op::FSub);
+      inputs.strides.push_back(subtracts ? builder.unary(Op::FNeg, stride) : stride);
       inputs.foundStarts.push_back(expandFrozen(carried.foundMotion.start));
       inputs.foundStrides.push_back(expandFrozen(carried.foundMotion.step));
     }
@@ -62,7 +64,7 @@ public:
     Edge intoScalarLoop = fn.outgoing(scalar.block)[0];
     Progress progress = {fn.zero(fn.type(count))};
     for (const LoopPlan::Carried &carried : plan.carried)
-      progress.carried.push_back(carried.stride ? Value() : carried.start);
+      progress.carried.push_back(carried.form == LoopPlan::Form::Induction ? Value() : carried.start);
 
     Block current = addBlock();
     expectedLeft = static_cast<double>(plan.profiledIterations.value_or(0));

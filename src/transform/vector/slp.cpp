@@ -142,7 +142,10 @@ private:
     Op op = fn.op(values[0]);
     if (options.force || (llvm::all_equal(values) && !isConstant(op)))
       return true;
-    return isInstruction(op) && op != Op::Phi && !isCall(op) && llvm::all_of(values, [&](Value v) {
+    // Two integers that merge are mostly a tag and its payload, or a pointer's length.
+    if (op == Op::Phi && values.size() == 2 && !fn.type(values[0]).isFloatOrVector())
+      return false;
+    return isInstruction(op) && !isCall(op) && llvm::all_of(values, [&](Value v) {
              return fn.is(v, op) || (isBinary(op) && isBinary(fn.op(v)));
            });
   }

@@ -13,6 +13,9 @@ constexpr unsigned MaxDepth = 12, MaxBundles = 64;
 constexpr unsigned LookAhead = 2;
 /// A scalar with more uses is not worth moving into a vector.
 constexpr unsigned MaxUses = 32;
+constexpr unsigned MaxPhiOperands = 4;
+/// How much more an instruction counts if it lies in a loop that the root is outside of.
+constexpr int LoopWeight = 8;
 
 /// The operation that may share a bundle with `op`.
 Op counterpart(Op op) {
@@ -43,17 +46,19 @@ Access mergedAccess(const Function &fn, Value lowest, ArrayRef<Value> accesses) 
 
 SlpTree::SlpTree(Function &fn, const Costs &costs, AliasAnalysis &aliases, const Loops &forest,
                  ArrayRef<Value> roots, ArrayRef<Value> consumers, Value place, ArrayRef<Value> stillNeeded)
-    : fn(fn), costs(costs), aliases(aliases), forest(forest), lanes(roots.size()),
+    : fn(fn), costs(costs), aliases(aliases), forest(forest), lanes(roots.size()), rootPlace(place),
       consumers(consumers.begin(), consumers.end()) {
   addBundle(Scalars(roots), place, 0);
   findSurvivors(stillNeeded);
   for (const Bundle &bundle : bundles) {
-    saving -= static_cast<int>(price(bundle));
+    int weight = weightOf(bundle.place);
+    saving -= weight * static_cast<int>(price(bundle));
     for (Value scalar : bundle.scalars)
       if (bundle.kind != Kind::Packed && !survivors.contains(scalar))
-        saving += static_cast<int>(costs.ofScalar(scalar));
+        saving += weight * static_cast<int>(costs.ofScalar(scalar));
   }
-  saving -= static_cast<int>(extracted.size());
+  for (Value scalar : extracted)
+    saving -= weightOf(scalar);
 }
 
 //===--- Growing ---===//
@@ -71,14 +76,17 @@ unsigned SlpTree::addBundle(const Scalars &scalars, Value userPlace, unsigned de
     bundles.push_back(std::move(bundle));
     return index;
   }
-  Value place = bundle.place = fn.next(lastOf(fn, scalars));
+  Block home = fn.block(scalars[0]);
+  bool isPhi = bundle.kind == Kind::Phi;
+  Value place = bundle.place = isPhi ? fn.insertionPoint(home) : fn.next(lastOf(fn, scalars));
   for (Value scalar : scalars)
     bundleOf[scalar] = index;
   bool isLeaf = bundle.kind == Kind::Load;
   bundles.push_back(std::move(bundle));
   if (!isLeaf)
-    for (const Scalars &operands : operandsOf(scalars)) {
-      unsigned operand = addBundle(operands, place, depth + 1);
+    for (auto [position, operands] : llvm::enumerate(operandsOf(scalars))) {
+      unsigned operand = isPhi ? addBundle(operands, fn.terminator(fn.source(fn.incoming(home)[position])), 0)
+                               : addBundle(operands, place, depth + 1);
       bundles[index].operands.push_back(operand);
     }
   return index;
@@ -87,7 +95,7 @@ unsigned SlpTree::addBundle(const Scalars &scalars, Value userPlace, unsigned de
 SlpTree::Kind SlpTree::classify(Bundle &bundle) {
   Term first(fn, bundle.scalars[0]);
   // A scalar may stay besides its lane, and two freezes need not agree.
-  if (!first.is(Op::Load) && (first.is(Op::Freeze) || !hasVectorForm(fn, first)))
+  if (!first.is(Op::Load) && !first.is(Op::Phi) && (first.is(Op::Freeze) || !hasVectorForm(fn, first)))
     return Kind::Packed;
   bool alternates = false;
   for (auto [lane, value] : llvm::enumerate(bundle.scalars)) {
@@ -95,14 +103,27 @@ SlpTree::Kind SlpTree::classify(Bundle &bundle) {
     alternates |= scalar.op() != first.op();
     if ((scalar.op() != first.op() && scalar.op() != counterpart(first.op())) ||
         fn.block(scalar) != fn.block(first) || scalar.operation().detail != first.operation().detail ||
-        scalar[0].type() != first[0].type() || bundleOf.contains(scalar) || fn.useCount(scalar) > MaxUses ||
+        scalar[0].type() != first[0].type() || bundleOf.contains(scalar) || consumers.contains(scalar) ||
+        fn.useCount(scalar) > MaxUses ||
         llvm::is_contained(ArrayRef(bundle.scalars).take_front(lane), value) ||
         (staysScalar(first.op(), 1) && scalar[1] != first[1]))
       return Kind::Packed;
   }
   if (first.is(Op::Load))
     return areAdjacentLoads(bundle) ? Kind::Load : Kind::Packed;
+  if (first.is(Op::Phi))
+    return canMergePhis(bundle.scalars) ? Kind::Phi : Kind::Packed;
   return alternates ? Kind::Alternating : Kind::Lanewise;
+}
+
+bool SlpTree::canMergePhis(const Scalars &scalars) const {
+  Type type = fn.type(scalars[0]);
+  ArrayRef<Edge> edges = fn.incoming(fn.block(scalars[0]));
+  // The edge of an invoke may carry its result, and those of an indirect branch cannot be told apart.
+  return isStorableLaneType(type) && !type.isPointer() && edges.size() <= MaxPhiOperands &&
+         llvm::all_of(edges, [&](Edge e) {
+           return fn.canSplit(e) && !fn.is(fn.terminator(fn.source(e)), Op::Invoke);
+         });
 }
 
 bool SlpTree::areAdjacentLoads(Bundle &bundle) {
@@ -125,17 +146,19 @@ bool SlpTree::areAdjacentLoads(Bundle &bundle) {
   if (*llvm::max_element(elements) - lowest + 1 != static_cast<int>(lanes))
     return false;
 
-  // All of them now happen at the last one. The consumers are then still to come.
+  // All of them now happen at the last one. The consumers are then still to come, unless a phi led here.
+  Value last = lastOf(fn, bundle.scalars);
+  bool consumersWait = fn.block(last) == fn.block(rootPlace) && fn.comesBefore(last, rootPlace);
   SmallVector<const Footprint *, 8> waiting;
   for (const Footprint &footprint : footprints)
     waiting.push_back(&footprint);
   unsigned distance = 0;
-  for (Value at = lastOf(fn, bundle.scalars); !waiting.empty(); at = fn.previous(at)) {
+  for (Value at = last; !waiting.empty(); at = fn.previous(at)) {
     if (++distance > MaxSinkDistance)
       return false;
     if (const Value *load = llvm::find(bundle.scalars, at); load != bundle.scalars.end())
       llvm::erase(waiting, &footprints[load - bundle.scalars.begin()]);
-    else if (!isPure(fn.op(at)) && !consumers.contains(at) &&
+    else if (!isPure(fn.op(at)) && !(consumersWait && consumers.contains(at)) &&
              llvm::any_of(waiting, [&](const Footprint *read) { return aliases.mayWrite(at, *read); }))
       return false;
   }
@@ -240,6 +263,11 @@ void SlpTree::findSurvivors(ArrayRef<Value> stillNeeded) {
   llvm::erase_if(extracted, [&](Value scalar) { return survivors.contains(scalar); });
 }
 
+int SlpTree::weightOf(Value inst) const {
+  Loop loop = forest.loopOf(fn.block(inst));
+  return loop && !forest.contains(loop, fn.block(rootPlace)) ? LoopWeight : 1;
+}
+
 unsigned SlpTree::pricePacking(const Bundle &bundle) const {
   Type vector = vectorOf(bundle.scalars[0]);
   if (!bundle.sources.empty())
@@ -260,6 +288,8 @@ unsigned SlpTree::price(const Bundle &bundle) const {
   Type vector = vectorOf(first);
   if (bundle.kind == Kind::Packed)
     return pricePacking(bundle);
+  if (bundle.kind == Kind::Phi)
+    return 0;
   if (bundle.kind == Kind::Load)
     return costs.access(vector) + (isIdentity(bundle.picks) ? 0 : costs.shuffle(vector));
   if (bundle.kind == Kind::Alternating)
@@ -277,6 +307,11 @@ unsigned SlpTree::price(const Bundle &bundle) const {
 
 Value SlpTree::emit() {
   Value root = emit(0);
+  while (!openPhis.empty()) {
+    const Bundle &phi = bundles[openPhis.pop_back_val()];
+    for (auto [position, operand] : llvm::enumerate(phi.operands))
+      fn.setOperand(phi.vector, position, emit(operand));
+  }
   for (Value scalar : extracted) {
     const Bundle &bundle = bundles[bundleOf.lookup(scalar)];
     Builder builder(fn, bundle.place);
@@ -291,6 +326,10 @@ Value SlpTree::emit(unsigned index) {
   Bundle &bundle = bundles[index];
   if (bundle.vector)
     return bundle.vector;
+  if (bundle.kind == Kind::Phi) {
+    openPhis.push_back(index);
+    return bundle.vector = fn.addPhi(fn.block(bundle.place), vectorOf(bundle.scalars[0]));
+  }
   SmallVector<Value, 3> operands;
   for (unsigned operand : bundle.operands)
     operands.push_back(emit(operand));
@@ -332,6 +371,11 @@ Value SlpTree::emitOperation(Builder &builder, const Bundle &bundle, ArrayRef<Va
 }
 
 void SlpTree::eraseScalars() {
+  // What has not survived is used only within the tree, but a cycle would keep itself alive.
+  for (const Bundle &bundle : bundles)
+    for (Value scalar : bundle.scalars)
+      if (bundle.kind == Kind::Phi && fn.is(scalar, Op::Phi) && !survivors.contains(scalar))
+        fn.replaceAllUses(scalar, fn.poison(fn.type(scalar)));
   for (const Bundle &bundle : bundles)
     for (Value scalar : bundle.scalars)
       eraseIfDead(fn, scalar);

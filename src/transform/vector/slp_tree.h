@@ -39,6 +39,7 @@ private:
     Lanewise,
     Alternating, ///< Additions and subtractions: both are done, and the results blended.
     Load,        ///< Neighbouring elements, in any order.
+    Phi,         ///< Its operands are made at the ends of the incoming edges, and may lead back to it.
     Packed,      ///< Constants, a splat, lanes of existing vectors, or else inserted one by one.
   };
   using Scalars = SmallVector<Value, 8>;
@@ -54,12 +55,14 @@ private:
 
   unsigned addBundle(const Scalars &scalars, Value userPlace, unsigned depth);
   Kind classify(Bundle &bundle);
+  bool canMergePhis(const Scalars &scalars) const;
   bool areAdjacentLoads(Bundle &bundle);
   void findSources(Bundle &bundle) const;
   SmallVector<Scalars, 3> operandsOf(const Scalars &scalars);
   unsigned likeness(Value a, Value b, unsigned depth);
 
   void findSurvivors(ArrayRef<Value> stillNeeded);
+  int weightOf(Value inst) const;
   unsigned price(const Bundle &bundle) const;
   unsigned pricePacking(const Bundle &bundle) const;
   Value emit(unsigned index);
@@ -72,11 +75,13 @@ private:
   AliasAnalysis &aliases;
   const Loops &forest;
   unsigned lanes;
+  Value rootPlace;
   llvm::SmallDenseSet<Value, 16> consumers;
   SmallVector<Bundle, 8> bundles;
   llvm::SmallDenseMap<Value, unsigned, 32> bundleOf; ///< Of the scalars that are computed as vectors.
   llvm::SmallDenseSet<Value, 8> survivors;           ///< Those of them that stay as well.
   SmallVector<Value, 8> extracted;                   ///< Those whose other users get a lane of the vector.
+  SmallVector<unsigned, 4> openPhis;                 ///< The bundles whose vector phi has no operands yet.
   int saving = 0;
 };
 
