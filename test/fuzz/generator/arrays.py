@@ -305,13 +305,52 @@ class UnrolledKernel(Kernel):
         return self.finish([total, *results])
 
 
+class AccumulatorKernel(Kernel):
+    """A loop with several like totals, which are stored side by side within it or after it."""
+
+    def store_totals(self) -> None:
+        target = replace(self.arrays[0], type=self.type, stride=0)
+        for lane, total in enumerate(self.scope.variables[1:]):
+            self.statement(f"store {total}, {self.address(target, lane)}, align 1")
+
+    def write(self) -> str:
+        lanes, opcode = self.choose(4, 4, 5, 8), self.choose(*ARITHMETIC, *EXTREMES, "last", "last")
+        self.arrays = [replace(array, stride=1) for array in self.arrays]
+        starts = [self.operand(self.type, 0) for _ in range(lanes)]
+        self.scope.variables += [constant("i64", 0), *starts]
+        header, done = self.new_block("loop"), self.new_block("done")
+        shared = list(self.scope.values)
+        self.branch(self.temporary("i1", "icmp ugt i64 %other_count, 2"), header, done)
+        self.enter(header, carried=dict.fromkeys(range(lanes + 1)))
+        counter, *before = self.scope.variables
+        own, seed, stores_at = self.random, self.random.random(), self.random.randrange(3 * lanes)
+        for lane in range(lanes):
+            if lane == stores_at:
+                updated, self.scope.variables = self.scope.variables, [counter, *before]
+                self.store_totals()
+                self.scope.variables = updated
+            self.random = Random(seed + (lane if own.random() < 0.05 else 0))
+            self.index = self.temporary("i64", f"add nuw nsw {counter}, {lane}")
+            self.scope.values = [*shared, before[lane - 1]]
+            self.scope.variables[lane + 1] = self.accumulate(before[lane], opcode)
+        self.random = own
+        self.scope.variables[0] = self.temporary("i64", f"add nuw nsw {counter}, 1")
+        self.branch(self.temporary("i1", f"icmp eq {self.scope.variables[0]}, %count"), done, header)
+        self.enter(done)
+        self.index = constant("i64", 0)
+        self.store_totals()
+        return self.finish(self.random.sample(self.scope.variables, self.choose(0, 0, 1, 2)))
+
+
 def generate_array_function(seed: int, signature: str) -> str:
     """A kernel, and a function that calls it several times. `signature` has %x, %y and %z."""
     random = Random(seed)
     apart = random.random() < 0.35
     bases = [Value("ptr", name) for name in ("%p", "%q", "%r")[: random.randint(1, 3)]]
-    kernel: LoopKernel | UnrolledKernel
-    kernel = LoopKernel(random, bases) if random.random() < 0.7 else UnrolledKernel(random, bases)
+    kind = random.random()
+    kernel = (LoopKernel if kind < 0.6 else AccumulatorKernel if kind < 0.7 else UnrolledKernel)(
+        random, bases
+    )
     body = kernel.write()
     # The widest array is 8 * 4 * 95 bytes long, in either direction. Arrays that are apart get whole buffers.
     middle = BUFFER_BYTES // 2
