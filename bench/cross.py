@@ -9,7 +9,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from bitcode import bitcode
+from bitcode import Variant, bitcode
 from cache import cached, digest, scratch
 from process import Failed, exit_status, expect, must
 from table import Table
@@ -39,7 +39,7 @@ def retarget(workload: Workload, target: str) -> Workload:
 
 
 def check(workload: Workload, hone: list[str]) -> None:
-    code = bitcode(workload, False)
+    code = bitcode(workload, Variant())
     [module] = code.modules(per_tu=False)
 
     def run_reference(folder: Path) -> dict[str, object]:
