@@ -43,7 +43,7 @@ public:
 
 private:
   /// Passes add a little to most functions, and should not have to move the arrays for it.
-  static size_t withRoom(size_t count) { return count + count / 4 + 2; }
+  static size_t withRoom(size_t count) { return count + count / 8 + 2; }
 
   /// Until `copyOperands`, the copy names the slots of the original.
   Value copyNode(Value v) {
@@ -140,7 +140,8 @@ private:
 void Function::freeze() {
   removeUnreachableBlocks();
   for (RecordId id : records.ids())
-    records[id] = resolvedRecord(id);
+    if (records[id].variable)
+      records[id] = resolvedRecord(id);
 }
 
 void Function::compact() {

@@ -19,9 +19,9 @@ static std::string vectorizer(bool takesAllLoops) {
 /// -O1 has what buys the most run time for its cost: registers, inlining, the walk, and hoisted, vectorized
 /// loops.
 static std::string lightPipeline(const LevelOptions &options) {
-  std::string simplify =
-      "function(nvvm-reflect,lower-expect,sroa,simplifycfg),inferattrs,globaldce,"
-      "cgscc(devirt<4>(inline,sroa,infer-address-spaces,walk,simplifycfg),dead-scopes,function-attrs),";
+  std::string simplify = "function(nvvm-reflect,lower-expect,sroa,simplifycfg),inferattrs,globaldce,"
+                         "cgscc(devirt<4>(inline,sroa,infer-address-spaces,walk,simplifycfg),dead-scopes,"
+                         "dead-records,function-attrs),";
   if (options.beforeLinking)
     return simplify + "globaldce";
   return simplify + "elim-avail-extern,globaldce,function(lower-constant-intrinsics,loop(loop-rotate,licm," +
@@ -65,7 +65,8 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string redundancy =
       "gvn<no-single-trips>,walk<no-predicates;no-number>,memcpyopt,dse,dead-allocations,dead-scopes,adce,";
   std::string costly = "loop(" + loops + "),tidy-copies," + redundancy + tidy + ">";
-  std::string bottomUp = "tailcallelim<no-mark-calls>,dead-scopes,postpone," + costly + ",function-attrs,";
+  std::string bottomUp =
+      "tailcallelim<no-mark-calls>,dead-scopes,dead-records,postpone," + costly + ",function-attrs,";
 
   std::string simplify =
       "function(" + early + ")," + module + "cgscc(devirt<4>(" + inlining + ")," + bottomUp + "),";
@@ -87,7 +88,7 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
       "lower-constant-intrinsics,constraint-elimination<only-loops>,infer-address-spaces,loop(" + rotate +
       "licm," + vectorize + "loop-unroll<no-calling-loops" + (level == OptLevel::O3 ? ";O3>" : ">") +
       "),tidy-copies," + tidy + ";no-keep-loops;switch-to-lookup>,merge-fills," +
-      (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,";
+      (vectorizes && options.vectorizeBlocks ? "slp-vectorizer," : "") + "tailcallelim,dead-records,";
 
   return simplify + cleanup + "function(" + late + ")";
 }

@@ -40,6 +40,7 @@
 #include "transform/loop/unswitch.h"
 #include "transform/scalar/dce.h"
 #include "transform/scalar/dead_bits.h"
+#include "transform/scalar/dead_records.h"
 #include "transform/scalar/dse.h"
 #include "transform/scalar/lower_constant_intrinsics.h"
 #include "transform/scalar/lower_expect.h"
@@ -139,6 +140,7 @@ ArrayRef<Pass> allPasses() {
               {"forward-switch-cond", "hoist-loads-stores-with-cond-faulting", "speculate-unpredictables"}),
       pass("jump-threading", "Copy small blocks for the paths that decide their branch", threadJumps,
            ThreadingOptions{}, {{"threshold", &ThreadingOptions::threshold, "jump-threading-threshold"}}),
+      pass("dead-records", "Drop the debug records that no debugger would see", dropDeadRecords),
       pass("dce", "Erase unused instructions", eraseUnusedCode),
       pass("adce", "Erase all instructions that no effect depends on", eraseDeadCode),
       pass("lower-expect", "Turn __builtin_expect into branch weights", lowerExpect),
