@@ -50,7 +50,7 @@ done:
   ret i64 %result
 }
 )";
-constexpr unsigned ModuleRuns = 3, JitRuns = 300;
+constexpr unsigned ModuleRuns = 4, JitRuns = 600;
 
 const ExitOnError Check("hone-library-bench: ");
 
@@ -78,9 +78,11 @@ public:
     constexpr const char *Level = "default<O2>";
     double theirs = INFINITY, ours = INFINITY, checked = INFINITY;
     for (unsigned turn = 0; turn < runs; ++turn) {
+      // Each call of hone follows one of LLVM, and so finds the caches as cold as a host would leave them.
+      HoneOptionsRef options = turn % 2 == 0 ? unchecked : nullptr;
       keepBest(theirs, input, [&](LLVMModuleRef m) { return LLVMRunPasses(m, Level, target, llvmOptions); });
-      keepBest(ours, input, [&](LLVMModuleRef m) { return HoneRunPasses(m, Level, target, unchecked); });
-      keepBest(checked, input, [&](LLVMModuleRef m) { return HoneRunPasses(m, Level, target, nullptr); });
+      keepBest(options ? ours : checked, input,
+               [&](LLVMModuleRef m) { return HoneRunPasses(m, Level, target, options); });
     }
     outs() << formatv("| {0,9:f3} | {1,9:f3} | {2,8:f1} | {3,10:f1} | {4}\n", 1e3 * theirs, 1e3 * ours,
                       theirs / ours, theirs / checked, input.getBufferIdentifier());

@@ -17,9 +17,17 @@ namespace hone {
 ///
 /// For a module that was read lazily, `loadBody` is called to materialize each function in its turn. Its body
 /// is freed once hone has its own copy, which saves time and memory, but an error then leaves the module
-/// unusable.
+/// unusable. `checkBody` is called next, to verify the function. Its loads and stores then lack their type
+/// tags, which the reader has checked.
 llvm::Error optimize(llvm::Module &module, const OptimizeOptions &options = {},
-                     llvm::function_ref<void(llvm::Function &)> loadBody = {});
+                     llvm::function_ref<void(llvm::Function &)> loadBody = {},
+                     llvm::function_ref<void(llvm::Function &)> checkBody = {});
+
+/// Whether the pipeline changes nearly every function, so that `optimize` frees each body at once.
+bool rewritesEverything(const OptimizeOptions &options);
+
+/// Finds the mistakes in the options that `optimize` would.
+llvm::Error checkOptions(const OptimizeOptions &options);
 
 /// Checks the options, and returns their pipeline with every level, adaptor and parameter spelled out.
 llvm::Expected<std::string> expandPipeline(const OptimizeOptions &options);

@@ -30,7 +30,7 @@ TbaaType rootAvoiding(const Module &module, const TbaaTagNode &from, const TbaaT
 } // namespace
 
 bool TypeBasedAliases::lookUp(TbaaTag a, TbaaTag b) {
-  Answer &answer = answers[(a.index * 89 + b.index) % answers.size()];
+  Answer &answer = answers[(a.index * 89 + b.index) & (answers.size() - 1)];
   if (answer.a != a || answer.b != b) {
     const TbaaTagNode &first = module->tbaaTags[a], &second = module->tbaaTags[b];
     TbaaType root = rootAvoiding(*module, first, second);

@@ -5,8 +5,6 @@
 
 #include "ir/module.h"
 
-#include <array>
-
 namespace hone {
 
 class TypeBasedAliases {
@@ -14,12 +12,14 @@ public:
   /// The answers are kept for as long as the module is the same.
   void reset(const Module &module) {
     if (std::exchange(this->module, &module) != &module)
-      answers.fill({});
+      answers.assign(std::min(MaxAnswers, std::bit_ceil(AnswersPerTag * module.tbaaTags.limit())), {});
   }
 
   bool mayAlias(TbaaTag a, TbaaTag b) { return !a || !b || a == b || lookUp(std::min(a, b), std::max(a, b)); }
 
 private:
+  static constexpr uint32_t AnswersPerTag = 16, MaxAnswers = 2048;
+
   struct Answer {
     TbaaTag a, b;
     bool mayAlias = true;
@@ -28,8 +28,7 @@ private:
   bool lookUp(TbaaTag a, TbaaTag b);
 
   const Module *module = nullptr;
-
-  std::array<Answer, 2048> answers; ///< Direct-mapped.
+  SmallVector<Answer, 0> answers; ///< Direct-mapped.
 };
 
 } // namespace hone

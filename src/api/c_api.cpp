@@ -42,7 +42,7 @@ Error runPasses(Module *module, const char *passes, LLVMTargetMachineRef target,
   if (!module || !passes)
     return createStringError(Twine("HoneRunPasses got NULL for ") + (module ? "the passes" : "the module"));
   options.optimize.pipeline = passes;
-  if (Error error = hone::expandPipeline(options.optimize).takeError())
+  if (Error error = hone::checkOptions(options.optimize))
     return error;
   if (Error error = module->materializeAll())
     return error;

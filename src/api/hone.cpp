@@ -3,6 +3,7 @@
 #include "api/coroutines.h"
 #include "api/reports.h"
 #include "bridge/bridge.h"
+#include "pipeline/monitor.h"
 #include "pipeline/scheduler.h"
 #include "support/crash_note.h"
 #include "support/unknown_name.h"
@@ -37,7 +38,7 @@ void emit(const Remark &remark, const Bridge &bridge) {
 }
 
 llvm::Error transform(llvm::Module &module, const Step &pipeline, const OptimizeOptions &options,
-                      BodyLoader loadBody, Report &report) {
+                      BodySteps steps, Report &report) {
   llvm::LLVMContext &llvmContext = module.getContext();
   Context context;
   context.wantsStatistics = options.statistics;
@@ -45,7 +46,7 @@ llvm::Error transform(llvm::Module &module, const Step &pipeline, const Optimize
                          llvmContext.getDiagHandlerPtr()->isAnyRemarkEnabled();
 
   std::optional<Bridge> bridge;
-  report.time("(import)", [&] { bridge.emplace(module, context, loadBody); });
+  report.time("(import)", [&] { bridge.emplace(module, context, steps); });
   if (llvm::Error error = runPipeline(pipeline, bridge->module(), options, std::move(context), report))
     return error;
   // Before export, which deletes functions that remarks speak of.
@@ -78,12 +79,13 @@ std::string equivalentCommand(const OptimizeOptions &options) {
 
 } // namespace
 
-llvm::Error optimize(llvm::Module &module, const OptimizeOptions &given, BodyLoader loadBody) {
+llvm::Error optimize(llvm::Module &module, const OptimizeOptions &given, BodyCallback loadBody,
+                     BodyCallback checkBody) {
   OptimizeOptions options = given;
   if (options.command.empty())
     options.command = equivalentCommand(options);
   CommandNote note(options.command);
-  llvm::Expected<Step> pipeline = parsePipeline(options);
+  llvm::Expected<Pipeline> pipeline = parsePipeline(options);
   if (!pipeline)
     return pipeline.takeError();
 
@@ -91,14 +93,18 @@ llvm::Error optimize(llvm::Module &module, const OptimizeOptions &given, BodyLoa
     if (!module.getFunction(name))
       return unknownName("function", name, llvm::map_range(module, std::mem_fn(&llvm::Function::getName)));
 
+  // Only a monitor can fail once the module is imported.
+  bool freesBodies = loadBody || (rewritesEverything(options) && !Monitor::isNeeded(**pipeline, options));
+  BodySteps steps = {loadBody, checkBody, freesBodies};
   Report report = {.keepsSpans = options.report || options.timeTrace};
   if (!options.pipeline.empty() && hasCoroutines(module)) {
-    if (loadBody)
-      llvm::for_each(module, std::exchange(loadBody, {}));
+    for (BodyCallback *step : {&steps.load, &steps.check})
+      if (*step)
+        llvm::for_each(module, std::exchange(*step, {}));
     report.time("(coroutines)", [&] { lowerCoroutines(module); });
   }
-  if (!pipeline->steps.empty() || loadBody || report.keepsSpans || options.forceRoundTrip)
-    if (llvm::Error error = transform(module, *pipeline, options, loadBody, report))
+  if (!(*pipeline)->steps.empty() || steps.load || report.keepsSpans || options.forceRoundTrip)
+    if (llvm::Error error = transform(module, **pipeline, options, steps, report))
       return error;
   if (options.statistics)
     report.printCounts(logStream(options));
@@ -107,11 +113,18 @@ llvm::Error optimize(llvm::Module &module, const OptimizeOptions &given, BodyLoa
   return llvm::Error::success();
 }
 
+bool rewritesEverything(const OptimizeOptions &options) {
+  StringRef pipeline = options.pipeline;
+  return pipeline.starts_with("default<") && !pipeline.starts_with("default<O0>");
+}
+
+llvm::Error checkOptions(const OptimizeOptions &options) { return parsePipeline(options).takeError(); }
+
 llvm::Expected<std::string> expandPipeline(const OptimizeOptions &options) {
-  llvm::Expected<Step> pipeline = parsePipeline(options);
+  llvm::Expected<Pipeline> pipeline = parsePipeline(options);
   if (!pipeline)
     return pipeline.takeError();
-  return pipeline->text();
+  return (*pipeline)->text();
 }
 
 void printPasses(llvm::raw_ostream &out) { describePasses(out); }

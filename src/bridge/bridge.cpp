@@ -21,9 +21,9 @@ void emptyBody(llvm::Function &function) {
   }
 }
 
-Bridge::Bridge(llvm::Module &source, Context &context, BodyLoader loadBody)
+Bridge::Bridge(llvm::Module &source, Context &context, BodySteps steps)
     : originals(std::make_unique<Originals>(source)) {
-  Importer(imported, *originals).importModule(context, loadBody);
+  Importer(imported, *originals).importModule(context, steps);
 }
 
 Bridge::~Bridge() = default;

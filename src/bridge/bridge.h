@@ -14,14 +14,18 @@ namespace hone {
 
 struct Originals;
 
-/// Materializes a function of a module that is read lazily.
-using BodyLoader = llvm::function_ref<void(llvm::Function &)>;
+using BodyCallback = llvm::function_ref<void(llvm::Function &)>;
+
+/// What import does with each body besides, while that is in the cache.
+struct BodySteps {
+  BodyCallback load, check; ///< As for `optimize`.
+  bool free = false;        ///< Export then rewrites the function, even if no pass changes it.
+};
 
 class Bridge {
 public:
   /// Imports a valid module. A function that hone cannot model gets no body, and is reported to `context`.
-  /// With `loadBody`, each body is loaded, imported and freed in one go, while it is in the cache.
-  Bridge(llvm::Module &source, Context &context, BodyLoader loadBody = {});
+  Bridge(llvm::Module &source, Context &context, BodySteps steps = {});
   ~Bridge();
 
   Module &module() { return imported; }

@@ -55,6 +55,7 @@ void Exporter::exportModule(bool rewriteAll) {
       if (global.body)
         exportEntryCount(*global.body, *function);
       if (global.body && (rewriteAll || global.body->changed())) {
+        global.body->prefetch();
         emptyBody(*function);
         exportBody(*global.body, *function);
       }

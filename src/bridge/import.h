@@ -11,13 +11,23 @@
 
 namespace hone {
 
+/// The type tags that were taken off a function's instructions, in their order. Putting them back, only to
+/// read and free them, would take three more look-ups in LLVM's table of metadata.
+struct DetachedTags {
+  void takeFrom(llvm::Function &source);
+  void putBack();
+
+  SmallVector<std::pair<llvm::Instruction *, llvm::MDNode *>, 0> tags;
+  SmallVector<uint32_t, 0> firstOfBlock; ///< By LLVM's block number.
+};
+
 class Importer {
 public:
   Importer(Module &module, Originals &originals)
       : module(module), originals(originals), layout(originals.module.getDataLayout()) {}
 
   // import_module.cpp
-  void importModule(Context &context, BodyLoader loadBody);
+  void importModule(Context &context, BodySteps steps);
   Type type(llvm::Type *source);
   /// A type whose size is the room that `source` takes in memory, padding included.
   Type storageType(llvm::Type *source);
@@ -46,6 +56,7 @@ public:
   const llvm::DataLayout &layout;
   /// The values of the function that is being imported.
   llvm::DenseMap<const llvm::Value *, Value> values;
+  DetachedTags detachedTags;
 
 private:
   struct DecodedSet {

@@ -161,6 +161,9 @@ private:
     current = blockOf(&block);
     end = fn.terminator(current);
     size_t placedRecords = records.size();
+    ArrayRef tags = importer.detachedTags.tags;
+    if (!tags.empty())
+      tags = tags.drop_front(importer.detachedTags.firstOfBlock[block.getNumber()]);
     for (Instruction &inst : block) {
       if (inst.hasDbgRecords())
         for (llvm::DbgRecord &record : inst.getDbgRecordRange())
@@ -180,6 +183,8 @@ private:
         records[placedRecords].second = firstMade;
       if (inst.hasName())
         fn.setName(result, importer.name(inst));
+      if (!tags.empty() && tags.front().first == &inst)
+        importTag(tags.consume_front().second, result);
       if (inst.hasMetadataOtherThanDebugLoc())
         importMetadata(inst, result);
       if (fn.is(result, Op::TailCall))
@@ -476,15 +481,21 @@ private:
     }
   }
 
+  void importTag(llvm::MDNode *tag, Value made) {
+    if (!hasTrait(fn.op(made), op_traits::Accesses))
+      return; // An opaque instruction does without.
+    Access access = fn.access(made);
+    access.tbaa = importer.tbaaTag(tag);
+    fn.setAccess(made, access);
+  }
+
   void importMetadata(Instruction &inst, Value made) {
     Originals::Attachments all, kept;
     inst.getAllMetadataOtherThanDebugLoc(all);
     llvm::MDNode *in = nullptr, *notIn = nullptr;
     for (auto [kind, node] : all) {
       if (kind == LLVMContext::MD_tbaa && hasTrait(fn.op(made), op_traits::Accesses)) {
-        Access access = fn.access(made);
-        access.tbaa = importer.tbaaTag(node);
-        fn.setAccess(made, access);
+        importTag(node, made);
       } else if (kind == LLVMContext::MD_alias_scope) {
         in = node;
       } else if (kind == LLVMContext::MD_noalias) {

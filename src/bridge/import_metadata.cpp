@@ -3,6 +3,7 @@
 
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
 
 namespace hone {
 
@@ -29,6 +30,28 @@ MDNode *nodeAt(const MDNode *node, unsigned index) {
 } // namespace
 
 /// A type node is a name, then pairs of a type and an offset; a scalar may leave out its offset.
+void DetachedTags::takeFrom(llvm::Function &source) {
+  tags.clear();
+  firstOfBlock.resize(source.getMaxBlockNumber());
+  for (llvm::BasicBlock &block : source) {
+    firstOfBlock[block.getNumber()] = tags.size();
+    for (llvm::Instruction &inst : block) {
+      // A call's tag is carried with its other metadata.
+      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(inst))
+        continue;
+      if (llvm::MDNode *tag = inst.getMetadata(llvm::LLVMContext::MD_tbaa)) {
+        tags.emplace_back(&inst, tag);
+        inst.setMetadata(llvm::LLVMContext::MD_tbaa, nullptr);
+      }
+    }
+  }
+}
+
+void DetachedTags::putBack() {
+  for (auto [inst, tag] : tags)
+    inst->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
+}
+
 TbaaType Importer::tbaaType(const MDNode *root) {
   SmallVector<const MDNode *, 8> pending;
   auto idOf = [&](const MDNode *node) {

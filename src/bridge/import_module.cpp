@@ -58,7 +58,7 @@ void importProfileSummary(const llvm::Module &source, Module &module) {
 
 } // namespace
 
-void Importer::importModule(Context &context, BodyLoader loadBody) {
+void Importer::importModule(Context &context, BodySteps steps) {
   llvm::Module &source = originals.module;
   module.triple = source.getTargetTriple();
   if (auto *flag =
@@ -92,21 +92,26 @@ void Importer::importModule(Context &context, BodyLoader loadBody) {
     if (function.isDeclaration())
       continue;
     CrashNote note("(import)", function.getName());
-    if (loadBody)
-      loadBody(function);
+    if (steps.load)
+      steps.load(function);
+    if (steps.check) {
+      detachedTags.takeFrom(function);
+      steps.check(function);
+    }
     GlobalId id = global(&function);
     module.globals[id].hasDebugInfo = function.getSubprogram() != nullptr;
     if (std::optional<llvm::Function::ProfileCount> entries = function.getEntryCount())
       module.globals[id].entryCount = entries->getCount();
     StringRef obstacle = importBody(function, id);
     context.count(obstacle.empty() ? "import.functions" : "import.functions-left-out");
-    if (obstacle.empty()) {
-      if (loadBody && !function.hasOptNone()) {
-        emptyBody(function);
-        module.globals[id].body->markChanged();
-      }
-      continue;
+    if (obstacle.empty() && steps.free && !function.hasOptNone()) {
+      emptyBody(function);
+      module.globals[id].body->markChanged();
+    } else {
+      detachedTags.putBack();
     }
+    if (obstacle.empty())
+      continue;
     for (const llvm::Instruction &inst : llvm::instructions(function))
       for (const llvm::Value *operand : inst.operands())
         collectReferences(operand, module.globals[id].references);

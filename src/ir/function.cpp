@@ -80,12 +80,14 @@ void Function::allocateSlots(Value v, ArrayRef<Value> operands) {
   }
   nodes[v].firstSlot = firstSlot;
   nodes[v].operandCount = operands.size();
-  slots.resize_for_overwrite(end);
-  links.resize_for_overwrite(end);
-  for (uint32_t slot = firstSlot; Value operand : operands) {
-    slots[slot] = operand;
-    links[slot].user = v;
-    linkSlot(slot++);
+  for (Value operand : operands) {
+    slots.push_back(operand);
+    links.push_back({v});
+    linkSlot(slots.size() - 1);
+  }
+  while (slots.size() != end) {
+    slots.emplace_back();
+    links.emplace_back();
   }
 }
 

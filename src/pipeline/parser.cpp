@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <mutex>
+
 namespace hone {
 namespace {
 
@@ -278,19 +280,43 @@ void assignIdentities(Step &step, SmallVectorImpl<const Step *> &firsts) {
     assignIdentities(inner, firsts);
 }
 
+Expected<Pipeline> parseText(StringRef text, ArrayRef<PassFlag> flags) {
+  Expected<Step> root = Parser(text, flags, false).parse();
+  if (!root)
+    return root.takeError();
+  SmallVector<const Step *, Step::MaxIdentities> firsts;
+  assignIdentities(*root, firsts);
+  return std::make_shared<const Step>(std::move(*root));
+}
+
+/// Null unless `text` is just an -O level. Each is parsed only once, since that takes as long as optimizing a
+/// small function.
+Pipeline plainLevel(StringRef text) {
+  static std::array<std::pair<std::once_flag, Pipeline>, std::size(OptLevelNames)> levels;
+  StringRef name = text;
+  if (name.consume_front("default<") && name.consume_back(">")) {
+    for (auto [known, level] : llvm::zip(OptLevelNames, levels)) {
+      if (name != known)
+        continue;
+      std::call_once(level.first, [&] { level.second = llvm::cantFail(parseText(text, {})); });
+      return level.second;
+    }
+  }
+  return nullptr;
+}
+
 } // namespace
 
-Expected<Step> parsePipeline(const OptimizeOptions &options) {
+Expected<Pipeline> parsePipeline(const OptimizeOptions &options) {
   for (const PassFlag &flag : options.flags)
     if (std::vector<std::string> known = globalFlags(); !llvm::is_contained(known, flag.name))
       return unknownName("flag", flag.name, known);
   for (const std::string &name : options.printAfter)
     if (!findPass(name))
       return unknownPass(name);
-  Expected<Step> root = Parser(options.pipeline, options.flags, false).parse();
-  if (SmallVector<const Step *, Step::MaxIdentities> firsts; root)
-    assignIdentities(*root, firsts);
-  return root;
+  if (Pipeline level = options.flags.empty() ? plainLevel(options.pipeline) : nullptr)
+    return level;
+  return parseText(options.pipeline, options.flags);
 }
 
 } // namespace hone

@@ -32,8 +32,11 @@ struct Step {
   std::string text() const;
 };
 
-/// Parses `options.pipeline` into a module adaptor, and checks the other names in `options`. (parser.cpp)
-llvm::Expected<Step> parsePipeline(const OptimizeOptions &options);
+/// A module adaptor.
+using Pipeline = std::shared_ptr<const Step>;
+
+/// Parses `options.pipeline`, and checks the other names in `options`. (parser.cpp)
+llvm::Expected<Pipeline> parsePipeline(const OptimizeOptions &options);
 
 enum class OptLevel : uint8_t { O0, O1, O2, O3, Os, Oz };
 

@@ -117,14 +117,6 @@ Error syntaxError(MemoryBufferRef file, const SMDiagnostic &problem) {
       createStringError(showsLine ? StringRef(message).rtrim() : StringRef(message).split('\n').first));
 }
 
-/// Whether the pipeline rewrites nearly every function anyway, and the bitcode needs no upgrade.
-bool paysToReadLazily(StringRef version, const Arguments &arguments) {
-  StringRef pipeline = arguments.options.pipeline;
-  if (!pipeline.starts_with("default<") || pipeline.starts_with("default<O0>"))
-    return false;
-  return version.starts_with("22.1");
-}
-
 ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContext &context) {
   StringRef name = file.getBufferIdentifier(), contents = file.getBuffer();
   auto layout = [&](StringRef triple, StringRef given) { return inferLayout(arguments, triple, given); };
@@ -137,7 +129,8 @@ ModuleOrError parse(MemoryBufferRef file, const Arguments &arguments, LLVMContex
     ModuleOrError module = getLazyBitcodeModule(file, context, false, false, ParserCallbacks(layout));
     if (!module)
       return unreadable(name, module.takeError());
-    if (!paysToReadLazily(version, arguments))
+    // Older bitcode is upgraded as a whole.
+    if (!rewritesEverything(arguments.options) || !version.starts_with("22.1"))
       if (Error error = (*module)->materializeAll())
         return unreadable(name, std::move(error));
     return module;
@@ -245,8 +238,11 @@ void Input::loadBody(llvm::Function &fn) {
     memoryCap.reset();
   if (hasBrokenDebugInfo || (fn.getSubprogram() && !contents->getNamedMetadata("llvm.dbg.cu")))
     stripDebugInfo(fn);
-  BlameInput blameFunction(file->getBufferIdentifier(), fn.getName());
-  if (verifier && !verifier->verify(fn)) {
+}
+
+void Input::checkBody(llvm::Function &fn) {
+  BlameInput blame(file->getBufferIdentifier(), fn.getName());
+  if (verifier && !fn.isDeclaration() && !verifier->verify(fn)) {
     hasBrokenDebugInfo = true;
     stripDebugInfo(fn);
   }

@@ -27,8 +27,9 @@ public:
   llvm::Module &module() const { return *contents; }
   /// Whether bodies are still to be loaded.
   bool isLazy() const;
-  /// Ends the process with a message if the body is damaged or not valid.
+  /// These end the process with a message if the body is damaged, or not valid.
   void loadBody(llvm::Function &fn);
+  void checkBody(llvm::Function &fn);
   /// Reads what follows the bodies.
   llvm::Error finishReading();
 

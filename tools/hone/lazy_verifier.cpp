@@ -66,19 +66,11 @@ bool LazyVerifier::hasVerifiedAttributes(const CallBase &call) {
 
 bool LazyVerifier::verify(Function &fn) {
   HiddenAttributes<CallBase> attributes;
-  SmallVector<std::pair<Instruction *, MDNode *>, 64> tags; // The reader has checked them.
-  for (Instruction &inst : instructions(fn)) {
+  for (Instruction &inst : instructions(fn))
     if (auto *call = dyn_cast<CallBase>(&inst); call && hasVerifiedAttributes(*call))
       attributes.add(*call);
-    if (MDNode *tag = inst.getMetadata(LLVMContext::MD_tbaa)) {
-      tags.emplace_back(&inst, tag);
-      inst.setMetadata(LLVMContext::MD_tbaa, nullptr);
-    }
-  }
   uint64_t printed = dbgs().tell();
   pass->runOnFunction(fn);
-  for (auto [inst, tag] : tags)
-    inst->setMetadata(LLVMContext::MD_tbaa, tag);
   return dbgs().tell() == printed;
 }
 

@@ -1,7 +1,7 @@
 // Runs LLVM's verifier on a module whose bodies are read one at a time.
 //
-// The verifier checks an attribute list or a type tag anew at each use, which is half of its time. What is
-// known to be valid is therefore hidden from it while it runs.
+// The verifier checks an attribute list anew at each use, which is half of its time on C++. Those that are
+// known to be valid are therefore hidden from it while it runs.
 #pragma once
 
 #include "llvm/ADT/DenseMap.h"

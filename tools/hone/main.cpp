@@ -65,7 +65,10 @@ Error optimizeAndReport(Input &input, const Arguments &arguments) {
 
   Module &module = input.module();
   auto loadBody = [&](llvm::Function &fn) { input.loadBody(fn); };
-  auto run = [&] { return input.isLazy() ? optimize(module, options, loadBody) : optimize(module, options); };
+  auto checkBody = [&](llvm::Function &fn) { input.checkBody(fn); };
+  auto run = [&] {
+    return input.isLazy() ? optimize(module, options, loadBody, checkBody) : optimize(module, options);
+  };
   if (Error error = withRemarks(arguments.remarks, module.getContext(), run))
     return error;
   for (OutputFile &file : files)
@@ -124,9 +127,8 @@ Error run(ArrayRef<const char *> words) {
     return arguments.takeError();
   arguments->options.command = command;
   // A mistyped pipeline is reported before any input is waited for.
-  Expected<std::string> pipeline = expandPipeline(arguments->options);
-  if (!pipeline)
-    return pipeline.takeError();
+  if (Error error = checkOptions(arguments->options))
+    return error;
 
   if (arguments->printPluginPath || arguments->printLinkFlag)
     return printLine(arguments->printLinkFlag ? linkFlag(words[0]) : pluginPath(words[0]));
@@ -137,7 +139,7 @@ Error run(ArrayRef<const char *> words) {
   else if (arguments->printPasses)
     printPasses(outs());
   else if (arguments->printPipeline)
-    outs() << *pipeline << '\n';
+    outs() << cantFail(expandPipeline(arguments->options)) << '\n';
   else
     return optimizeFile(*arguments);
   outs().flush();

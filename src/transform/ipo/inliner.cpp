@@ -82,6 +82,8 @@ public:
 
   void run() {
     findSites();
+    if (sites.size() > 1)
+      makeRoom();
     uint32_t cfgVersion = fn.cfgVersion();
     // In the order of the code, so that each call sees what the calls before it have folded to.
     std::reverse(sites.begin(), sites.end());
@@ -120,7 +122,6 @@ private:
         isRecursive |= fn.directCallee(inst) == fn.id();
         if (!onlyMandatory || isMandatory(fn, inst))
           sites.push_back({inst});
-        __builtin_prefetch(calleeOf(inst).inlineSummary.get());
       }
     }
     if (sites.empty() || fn.blocks().size() == 1)
@@ -134,6 +135,20 @@ private:
     frequencies.compute(fn, context);
     for (Site &site : sites)
       site.frequency = frequencies[fn.block(site.call)];
+  }
+
+  /// Grows the function's arrays once, for the callees that are likely to be inlined.
+  void makeRoom() {
+    size_t values = 0, blocks = 0;
+    for (const Site &site : sites) {
+      const Global &callee = calleeOf(site.call);
+      if (callee.inlineSummary && (callee.inlineSummary->cost < HintThreshold || isOnlyCall(site))) {
+        values += callee.body->instructionCount() + 2;
+        blocks += callee.body->blocks().size();
+      }
+    }
+    values = fn.valueLimit() + std::min<size_t>(values, GrowthBase);
+    fn.reserve(values, 2 * values, fn.blockLimit() + std::min<size_t>(blocks, GrowthBase));
   }
 
   /// Whether the program is about to end or to throw, so that speed hardly matters.
