@@ -30,8 +30,7 @@ usage: hone [options] [input.ll | input.bc]      (default: standard input)
   -verify-each              check the IR after every pass
   -disable-verify           trust the input
   -opt-bisect-limit=N       run only the first N passes
-  -plugin-path              print the path for clang's -fpass-plugin=
-  -link-flag                print the flag that loads the plugin into lld
+  -plugin-path -link-flag   print the plugin's path, or its flag for linking
   -help -version            docs/command.md has the rest
 )";
 
