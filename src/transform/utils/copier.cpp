@@ -109,7 +109,7 @@ void Copier::copyAttachments(Value original, Value copy) {
 }
 
 void Copier::copyRecords(Value original, Value before) {
-  if (isInlining() && !callLoc)
+  if (isInlining() && (!callLoc || !from.global().hasDebugInfo))
     return;
   unsigned copied = 0;
   for (RecordId id = from.firstRecord(original); id && copied < MaxCopiedRecords; id = from.nextRecord(id)) {
