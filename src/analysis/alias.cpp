@@ -318,7 +318,15 @@ bool AliasAnalysis::selectedAreApart(const Footprint &selected, const Footprint 
   });
 }
 
-//===--- Scopes ---===//
+//===--- Types and scopes ---===//
+
+/// Where memory may change its type, the tags still part the members of one struct type.
+bool AliasAnalysis::typesExclude(const Location &a, const Location &b) {
+  if (types.mayAlias(a.tbaa, b.tbaa))
+    return false;
+  return (!a.mayChangeType && !b.mayChangeType) ||
+         fn->module().tbaaTags[a.tbaa].base == fn->module().tbaaTags[b.tbaa].base;
+}
 
 /// A scope that is declared in a loop is another scope in each iteration.
 bool AliasAnalysis::isRedeclared(Scope scope, Repetition repetition) {
@@ -360,7 +368,7 @@ AliasResult AliasAnalysis::alias(const Footprint &a, const Footprint &b, Repetit
   if (AliasResult result = sameBase ? compareOffsets(a, b, repetition) : AliasResult::May;
       result != AliasResult::May)
     return result;
-  if (!types.mayAlias(a.tbaa, b.tbaa))
+  if (typesExclude(a, b))
     return AliasResult::No;
   if (Type ours = fn->type(a.address.base), theirs = fn->type(b.address.base);
       ours != theirs && areDisjointMemories(fn->module(), ours, theirs))

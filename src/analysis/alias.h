@@ -27,7 +27,8 @@ struct Location {
   uint64_t size = UnknownSize; ///< Exact, not a bound: what is too large for an object is not in it.
   TbaaTag tbaa;
   ScopesId scopes;
-  bool isInvariant = false; ///< Of a load with `!invariant.load`.
+  bool isInvariant = false;   ///< Of a load with `!invariant.load`.
+  bool mayChangeType = false; ///< See `forReordering`.
 
   bool hasSize() const { return size < WholeObject; }
 };
@@ -45,6 +46,14 @@ Location sourceOf(const Function &fn, Value transfer);
 struct Footprint : Location {
   LinearAddress address;
 };
+
+/// For moving a write above an access, or a read below a write. Type tags then say little, since the write
+/// may give the memory another type, and what is invariant may yet be freed.
+inline Footprint forReordering(Footprint location) {
+  location.mayChangeType = true;
+  location.isInvariant = false;
+  return location;
+}
 
 enum class AliasResult : uint8_t {
   No,
@@ -171,6 +180,7 @@ private:
   bool selectedAreApart(const Footprint &selected, const Footprint &other, Repetition repetition);
 
   AliasResult compareOffsets(const Footprint &a, const Footprint &b, Repetition repetition) const;
+  bool typesExclude(const Location &a, const Location &b);
   bool scopesExclude(ScopesId a, ScopesId b, Repetition repetition);
   bool isRedeclared(Scope scope, Repetition repetition);
 

@@ -40,7 +40,7 @@ bool AliasAnalysis::isExposed(const Footprint &location) {
 /// Answers the commonest questions without decomposing an address or reading attributes.
 bool AliasAnalysis::mayWrite(Value inst, const Footprint &location, Repetition repetition) {
   Op op = fn->op(inst);
-  if (op == Op::Store && !fn->access(inst).isAtomic()) {
+  if (op == Op::Store && !fn->access(inst).isAtomic() && !location.mayChangeType) {
     Value base = fn->operand(inst, 0);
     for (unsigned steps = 0; steps < MaxQuickSteps && fn->is(base, Op::PtrAdd); ++steps)
       base = fn->operand(base, 0);
@@ -95,8 +95,9 @@ ModRefInfo AliasAnalysis::accessEffect(Value inst, const Footprint &location, Re
   if (op == Op::Fence)
     return ModRefInfo::NoModRef;
 
+  // Even a volatile load may change the memory at its address.
   ModRefInfo own = ModRefInfo::ModRef;
-  if (!llvm::isStrongerThanUnordered(access.atomicOrdering()))
+  if (!access.isVolatile && !llvm::isStrongerThanUnordered(access.atomicOrdering()))
     own = op == Op::Load ? ModRefInfo::Ref : ModRefInfo::Mod;
   ModRefInfo result = ModRefInfo::NoModRef;
   if (isModOrRefSet(own & asked)) {

@@ -143,7 +143,7 @@ private:
     if (!aliases)
       aliases = &aliasAnalysis(fn, round.context);
     location.size = Location::WholeObject;
-    Footprint footprint = aliases->footprint(location);
+    Footprint footprint = forReordering(aliases->footprint(location));
     Repetition repetition = aliases->acrossIterations(forest.header(loop));
     return llvm::any_of(accesses, [&](Value inst) {
       return !fn.is(inst, Op::None) && !exempt(inst) &&

@@ -145,7 +145,7 @@ private:
         if (fn.type(argument).isPointerOrVector())
           written.push_back(aliases.footprint({argument, Location::WholeObject}));
     } else {
-      written.push_back(aliases.footprint(locationOf(fn, write)));
+      written.push_back(forReordering(aliases.footprint(locationOf(fn, write))));
     }
     auto meets = [&](Value other, ModRefInfo how) {
       if (isLocated)

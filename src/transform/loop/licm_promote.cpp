@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace hone {
 
@@ -23,6 +24,37 @@ constexpr unsigned MaxLocations = 32, MaxExits = 32;
 constexpr unsigned MaxTags = 3;
 /// A flag costs a branch in each exit.
 constexpr unsigned MaxFlaggedExits = 4;
+
+/// How many uses and edges are looked at to show that a stack slot is alive.
+constexpr int LifetimeBudget = 512;
+
+/// Whether the slot is certain to be alive at the end of `b`. If it is not, its memory may serve another.
+bool isAliveAfter(const Function &fn, Value alloca, Block b) {
+  int budget = LifetimeBudget - static_cast<int>(fn.useCount(alloca));
+  if (budget < 0)
+    return false;
+  llvm::SmallDenseMap<Block, Value, 8> lastMarkers;
+  for (Use use : fn.uses(alloca))
+    if (isLifetimeMarker(fn.op(use.user)))
+      if (Value &last = lastMarkers[fn.block(use.user)]; !last || fn.comesBefore(last, use.user))
+        last = use.user;
+  if (lastMarkers.empty())
+    return true;
+  llvm::SmallSetVector<Block, 16> above;
+  above.insert(b);
+  for (size_t next = 0; next < above.size(); ++next) {
+    Block at = above[next];
+    Value marker = lastMarkers.lookup(at);
+    if (fn.is(marker, Op::LifetimeStart))
+      continue;
+    budget -= static_cast<int>(fn.incoming(at).size());
+    if (marker || at == fn.entry() || budget < 0)
+      return false;
+    for (Edge e : fn.incoming(at))
+      above.insert(fn.source(e));
+  }
+  return true;
+}
 
 /// The loads and stores of one address.
 class Promoter {
@@ -66,11 +98,13 @@ public:
 private:
   Type typeOf(Value inst) const { return fn.type(fn.is(inst, Op::Load) ? inst : fn.operand(inst, 1)); }
 
+  bool isInGroup(Value inst) const {
+    return (fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address;
+  }
+
   /// Whether `inst` is none of the group, and may do to one of the group's accesses what `query` asks.
   bool interferes(Value inst, bool (AliasAnalysis::*query)(Value, const Footprint &, Repetition)) {
-    if ((fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address)
-      return false;
-    return llvm::any_of(tags, [&](TbaaTag tag) {
+    return !isInGroup(inst) && llvm::any_of(tags, [&](TbaaTag tag) {
       footprint.tbaa = tag;
       return (summary.aliases().*query)(inst, footprint, summary.repetition());
     });
@@ -105,14 +139,17 @@ private:
     if (fn.is(object, Op::Argument)) {
       ValueFacts facts = factsOf(fn, object);
       bool isWritable = facts.has(Fact::Writable) && isDereferenceable(fn, address, location.size, Align());
-      if (!facts.has(Fact::ByVal) && !(facts.has(Fact::NoAlias) && isWritable))
+      // What a function promises not to read, it reads as poison.
+      bool isReadable =
+          isRefSet(facts.access & fn.global().attributes.memory.getModRef(llvm::IRMemLocation::ArgMem));
+      if (!isReadable || (!facts.has(Fact::ByVal) && !(facts.has(Fact::NoAlias) && isWritable)))
         return false;
     } else if (isCall(fn.op(object))) {
       // Only an access shows that it has not been freed.
       if (!isAccessed || !callAttrs(fn, object).has(Attr::Allocates) ||
           !summary.aliases().isLocalObject(object))
         return false;
-    } else if (!fn.is(object, Op::Alloca)) {
+    } else if (!fn.is(object, Op::Alloca) || !isAliveAfter(fn, object, forest.preheader(summary.loop))) {
       return false;
     }
     return !summary.aliases().escapes().escapesBefore(object, fn.terminator(forest.header(summary.loop)));
@@ -130,12 +167,40 @@ private:
     if (summary.accesses().maySynchronize && !aliases.isThreadPrivate(object))
       return false;
     auto reads = [&](Value other) { return interferes(other, &AliasAnalysis::mayRead); };
-    return !summary.anyWriter(reads) && !summary.anyReader(reads) && findExitFlags();
+    if (summary.anyWriter(reads) || summary.anyReader(reads))
+      return false;
+    findLastBlocks();
+    // A write of another type may reuse the memory, and the exits must not undo that.
+    auto mayWriteLast = [&](Value other) {
+      return !isInGroup(other) && mayLeaveUnstored(other) &&
+             aliases.mayWrite(other, forReordering(footprint), summary.repetition());
+    };
+    return !summary.anyWriter(mayWriteLast) && findExitFlags();
+  }
+
+  /// Finds the blocks from whose end control can get to an exit without one of the group's stores.
+  void findLastBlocks() {
+    for (Value inst : group)
+      if (fn.is(inst, Op::Store))
+        if (Value &last = lastStores[fn.block(inst)]; !last || fn.comesBefore(last, inst))
+          last = inst;
+    for (SmallVector<Block, 16> pending(exits); !pending.empty();)
+      for (Edge e : fn.incoming(pending.pop_back_val()))
+        if (Block b = fn.source(e);
+            forest.contains(summary.loop, b) && lastBlocks.insert(b).second && !lastStores.contains(b))
+          pending.push_back(b);
+  }
+
+  /// Whether control can get from just before `inst` to an exit without one of the group's stores.
+  bool mayLeaveUnstored(Value inst) const {
+    Value last = lastStores.lookup(fn.block(inst));
+    return lastBlocks.contains(fn.block(inst)) && (!last || fn.comesBefore(last, inst));
   }
 
   /// Finds for each exit whether to store there: a constant, or else a phi that says whether a store has run.
   bool findExitFlags() {
-    if (anyStore([&](Value store) { return summary.isCertain(store); }) || storesBeforeEveryExit()) {
+    if (anyStore([&](Value store) { return summary.isCertain(store); }) ||
+        !mayLeaveUnstored(fn.first(forest.header(summary.loop)))) {
       storesAnyway = false;
     } else if (!storesAnyway) {
       if (isWorthAFlag())
@@ -167,22 +232,6 @@ private:
         stored.define(fn.block(inst), fn.constBool(true));
     for (Block exit : exits)
       flags.push_back(stored.atStart(exit));
-  }
-
-  bool storesBeforeEveryExit() const {
-    llvm::SmallDenseSet<Block, 16> seen;
-    for (Value inst : group)
-      if (fn.is(inst, Op::Store))
-        seen.insert(fn.block(inst));
-    for (SmallVector<Block, 16> pending = {forest.header(summary.loop)}; !pending.empty();) {
-      Block b = pending.pop_back_val();
-      if (!forest.contains(summary.loop, b))
-        return false;
-      if (seen.insert(b).second)
-        for (Edge e : fn.outgoing(b))
-          pending.push_back(fn.target(e));
-    }
-    return true;
   }
 
   void attachScopes(Value inst) {
@@ -272,6 +321,8 @@ private:
   SmallVector<TbaaTag, 2> tags; ///< Those of the accesses.
   Access access;
   SmallVector<Value, 4> flags; ///< One for each exit.
+  llvm::SmallDenseMap<Block, Value, 4> lastStores;
+  llvm::SmallDenseSet<Block, 16> lastBlocks;
   Value someStore;
   bool hasLoads = false, sinksStores = false;
   bool storesAnyway = false; ///< The exits may store although the loop did not.

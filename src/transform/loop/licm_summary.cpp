@@ -97,6 +97,8 @@ bool LoopSummary::readsTheSame(Value inst, bool fromThereOn) {
       return counts(writer) && aliases().mayWriteInputOf(writer, inst, repetition());
     });
   Footprint read = aliases().footprint(locationOf(fn, inst));
+  if (fromThereOn)
+    read = forReordering(read);
   return aliases().isConstant(read) || !anyWriter([&](Value writer) {
            return counts(writer) && aliases().mayWrite(writer, read, repetition());
          });

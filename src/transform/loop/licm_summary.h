@@ -40,7 +40,7 @@ public:
   bool anyReader(llvm::function_ref<bool(Value)> test) { return accesses(), any(gathered->readers, test); }
 
   /// Whether `inst`, a load or a call that writes nothing, finds the same in memory throughout the loop.
-  /// With `fromThereOn`, only the rest of its iteration counts.
+  /// `fromThereOn` asks whether it could run at the end of its iteration instead.
   bool readsTheSame(Value inst, bool fromThereOn = false);
   /// Whether the preheader may make a load that the loop might not.
   bool canLoadEarly(Value address, uint64_t size, Align align) const;

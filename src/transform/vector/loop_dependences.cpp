@@ -125,8 +125,10 @@ Obstacle LoopPlanner::findDependences(AliasAnalysis &aliases) {
         continue;
       bool isIndexed = a.pattern == Pattern::Indexed || b.pattern == Pattern::Indexed;
       bool isMeasurable = !isIndexed && a.stream == b.stream && commonStride(*this, a.stream, b.stream);
-      if (!isMeasurable && aliases.alias(footprints[first], footprints[second],
-                                         aliases.acrossIterations(plan.header)) == AliasResult::No)
+      // The first access of later iterations overtakes the second.
+      if (!isMeasurable &&
+          aliases.alias(a.isStore ? forReordering(footprints[first]) : footprints[first], footprints[second],
+                        aliases.acrossIterations(plan.header)) == AliasResult::No)
         continue;
       if (isIndexed)
         return "an address cannot be predicted, and may overlap with another";

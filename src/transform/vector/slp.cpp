@@ -130,7 +130,8 @@ private:
         llvm::erase_if(waiting, [&](const auto &store) { return store.first == at; });
       else if (!isPure(fn.op(at)) &&
                (!effects(fn, at).alwaysContinues() || llvm::any_of(waiting, [&](const auto &store) {
-                 return isModOrRefSet(aliases().modRef(at, store.second));
+                 return aliases().mayWrite(at, forReordering(store.second)) ||
+                        aliases().mayRead(at, store.second);
                })))
         return false;
     }

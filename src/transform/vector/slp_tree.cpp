@@ -159,7 +159,8 @@ bool SlpTree::areAdjacentLoads(Bundle &bundle) {
     if (const Value *load = llvm::find(bundle.scalars, at); load != bundle.scalars.end())
       llvm::erase(waiting, &footprints[load - bundle.scalars.begin()]);
     else if (!isPure(fn.op(at)) && !(consumersWait && consumers.contains(at)) &&
-             llvm::any_of(waiting, [&](const Footprint *read) { return aliases.mayWrite(at, *read); }))
+             llvm::any_of(waiting,
+                          [&](const Footprint *read) { return aliases.mayWrite(at, forReordering(*read)); }))
       return false;
   }
   for (int element : elements)
