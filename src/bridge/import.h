@@ -79,7 +79,8 @@ private:
   const DecodedSet &decoded(llvm::AttributeSet set);
   void decodeAttribute(llvm::Attribute attribute, DecodedSet &into);
   Attributes attributes(llvm::AttributeList list);
-  CallSiteId callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call);
+  CallSiteId callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call,
+                      bool isIntrinsic);
   std::pair<AttributeSetId, SubtargetId> settings(llvm::AttributeSet set);
 
   TbaaType tbaaType(const llvm::MDNode *node);
@@ -94,7 +95,8 @@ private:
   llvm::DenseMap<llvm::AttributeSet, DecodedSet> decodedSets;
   llvm::DenseMap<llvm::AttributeSet, std::pair<AttributeSetId, SubtargetId>> functionSettings;
   std::map<std::string, SubtargetId> subtargets;
-  llvm::DenseMap<std::tuple<llvm::FunctionType *, llvm::AttributeList, unsigned, unsigned>, CallSiteId>
+  llvm::DenseMap<std::tuple<llvm::FunctionType *, llvm::AttributeList, unsigned, unsigned, unsigned>,
+                 CallSiteId>
       callSites;
   std::map<std::vector<std::pair<StringRef, unsigned>>, unsigned> bundleShapes;
   llvm::DenseMap<const llvm::MDNode *, TbaaType> tbaaTypes;

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 namespace hone {
@@ -56,7 +57,8 @@ bool mustAgreeForInlining(Attribute attribute) {
       Attribute::SanitizeAddress,  Attribute::SanitizeThread,           Attribute::SanitizeType,
       Attribute::SanitizeMemory,   Attribute::SanitizeHWAddress,        Attribute::SanitizeMemTag,
       Attribute::SanitizeRealtime, Attribute::SanitizeRealtimeBlocking, Attribute::SanitizeNumericalStability,
-      Attribute::SafeStack,        Attribute::ShadowCallStack,          Attribute::NoProfile};
+      Attribute::SafeStack,        Attribute::ShadowCallStack,          Attribute::NoProfile,
+      Attribute::NoImplicitFloat};
   return llvm::is_contained(Kinds, attribute.getKindAsEnum());
 }
 
@@ -208,10 +210,12 @@ CallSiteId Importer::callSite(const llvm::CallBase &call) {
     llvm::OperandBundleUse bundle = call.getOperandBundleAt(index);
     original.bundles.push_back({bundle.getTagName(), static_cast<unsigned>(bundle.Inputs.size())});
   }
-  return callSite(call.getFunctionType(), call.getCallingConv(), original);
+  return callSite(call.getFunctionType(), call.getCallingConv(), original,
+                  llvm::isa<llvm::IntrinsicInst>(call));
 }
 
-CallSiteId Importer::callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call) {
+CallSiteId Importer::callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call,
+                              bool isIntrinsic) {
   std::vector<std::pair<StringRef, unsigned>> shape;
   unsigned bundleOperands = 0;
   for (auto [tag, operands] : call.bundles) {
@@ -220,7 +224,7 @@ CallSiteId Importer::callSite(llvm::FunctionType *type, unsigned callingConv, co
   }
   unsigned shapeId =
       shape.empty() ? 0 : bundleShapes.try_emplace(shape, bundleShapes.size() + 1).first->second;
-  auto [entry, isNew] = callSites.try_emplace({type, call.attributes, callingConv, shapeId});
+  auto [entry, isNew] = callSites.try_emplace({type, call.attributes, callingConv, shapeId, isIntrinsic});
   if (!isNew)
     return entry->second;
   CallSiteId id = entry->second = originals.callSites.add(call);
@@ -228,11 +232,19 @@ CallSiteId Importer::callSite(llvm::FunctionType *type, unsigned callingConv, co
                         attributes(call.attributes)});
 
   SmallVector<llvm::AttributeSet, 8> params;
-  for (unsigned index = 0; index < parameterSets(call.attributes); ++index)
-    params.push_back(decoded(call.attributes.getParamAttrs(index)).plain);
+  for (unsigned index = 0; index < parameterSets(call.attributes); ++index) {
+    llvm::AttributeSet given = call.attributes.getParamAttrs(index);
+    params.push_back(decoded(given).plain);
+    // Without one, some intrinsics are invalid, and others assume the alignment of their type.
+    if (isIntrinsic && given.hasAttribute(Attribute::Alignment)) {
+      llvm::AttributeSet align =
+          llvm::AttributeSet::get(type->getContext(), given.getAttribute(Attribute::Alignment));
+      params.back() = params.back().addAttributes(type->getContext(), align);
+    }
+  }
   llvm::AttributeSet result = decoded(call.attributes.getRetAttrs()).plain;
   auto plain = llvm::AttributeList::get(type->getContext(), call.attributes.getFnAttrs(), result, params);
-  CallSiteId plainId = callSite(type, callingConv, {plain, call.bundles});
+  CallSiteId plainId = callSite(type, callingConv, {plain, call.bundles}, isIntrinsic);
   module.callSites[id].plain = plainId;
   return id;
 }

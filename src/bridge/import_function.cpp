@@ -427,6 +427,9 @@ private:
         return modelled;
       if (pinsFunctionShape(*callee))
         obstacle = callee->getName();
+      // No attribute says that an argument makes it so.
+      if (call.isVolatile())
+        obstacle = "a volatile intrinsic that hone does not model";
     }
     if (call.hasOperandBundles() && call.getOperandBundle(LLVMContext::OB_ptrauth))
       obstacle = "pointer authentication";
@@ -502,6 +505,8 @@ private:
         notIn = node;
       } else if (kind == LLVMContext::MD_loop) {
         latches[current] = node;
+      } else if (kind == LLVMContext::MD_captures) {
+        continue; // With it, a store could not stand in for a later one of the same pointer.
       } else if (kind != LLVMContext::MD_DIAssignID &&
                  !(kind == LLVMContext::MD_prof && importWeights(node, made))) {
         kept.emplace_back(kind, node);

@@ -17,6 +17,9 @@ MemoryEffects memoryOf(const Function &fn, Value call, const CallSite &site, con
   if (!isRefSet(memory.getModRef(llvm::IRMemLocation::ArgMem)) &&
       (llvm::any_of(site.attributes.params, isByVal) || llvm::any_of(callee.params, isByVal)))
     memory |= MemoryEffects::argMemOnly(ModRefInfo::Ref);
+  // The rounding mode and the status flags, whatever the callee says of itself.
+  if (site.attributes.has(Attr::StrictFP))
+    memory |= MemoryEffects::inaccessibleMemOnly();
   return memory;
 }
 

@@ -1,6 +1,5 @@
 #include "simplify/reinterpret.h"
 
-#include "simplify/term.h"
 #include "target/address_spaces.h"
 
 namespace hone {
@@ -86,8 +85,6 @@ Value reinterpret(Builder &builder, Value v, Type to) {
   assert(canReinterpret(types, from, to));
   if (from.isPointerOrVector() && to.isPointerOrVector())
     return builder.cast(Op::BitCast, v, to);
-  if (Term bits(builder.fn, v); bits.is(Op::PtrToInt) && bits[0].type() == to)
-    return bits[0];
   v = builder.cast(Op::PtrToInt, v, withoutPointers(types, from));
   return builder.cast(Op::IntToPtr, builder.cast(Op::BitCast, v, withoutPointers(types, to)), to);
 }

@@ -1,9 +1,8 @@
 // What storing a value and loading some of its bytes back would give, without going through memory.
 //
 // A pointer becomes an integer by `ptrtoint`, which exposes its object, and an integer becomes a pointer by
-// `inttoptr`, which may reach any exposed object. But the bytes of `ptrtoint p`, read as a pointer, are `p`
-// again: that is how a pointer passes through a copy made of integers. An `inttoptr` that the program itself
-// wrote is never cancelled.
+// `inttoptr`, which may reach any exposed object. The two never cancel: `ptrtoint p` may have taken the
+// place of an equal integer that was made from a pointer into another object.
 #pragma once
 
 #include "simplify/builder.h"

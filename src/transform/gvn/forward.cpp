@@ -96,7 +96,8 @@ Forwarding fromAccess(Function &fn, AliasAnalysis &aliases, const Read &read, Va
   bool isLoaded = fn.is(access, Op::Load);
   Value value = isLoaded ? access : fn.operand(access, 1);
   Footprint accessed = aliases.footprint(locationOf(fn, access));
-  if (read.isAtomic && (!fn.access(access).isAtomic() || accessed.size != read.location.size))
+  if (fn.access(access).isVolatile ||
+      (read.isAtomic && (!fn.access(access).isAtomic() || accessed.size != read.location.size)))
     return {};
   if (fn.type(value) == read.type && accessed.address == read.location.address)
     return Forwarding::of(value, isLoaded);
@@ -113,7 +114,8 @@ Forwarding fromAccess(Function &fn, AliasAnalysis &aliases, const Read &read, Va
 
 Forwarding fromMemSet(Function &fn, AliasAnalysis &aliases, const Read &read, Value set) {
   Value byte = fn.operand(set, 1);
-  if (read.isAtomic || read.type.isOpaque() || !offsetInside(read, aliases.footprint(destinationOf(fn, set))))
+  if (read.isAtomic || read.type.isOpaque() || fn.access(set).isVolatile ||
+      !offsetInside(read, aliases.footprint(destinationOf(fn, set))))
     return {};
   if (fn.isZero(byte))
     return Forwarding::of(fn.zero(read.type));

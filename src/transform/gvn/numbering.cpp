@@ -350,10 +350,8 @@ void Numbering::visitCall(Value call) {
   Type type = fn->type(call);
   if (!options.findsDuplicates || type.isVoid() || fn->callSite(call).hasBundles)
     return;
-  // A call that may unwind or hang does neither when it is repeated.
   Effects does = effects(*fn, call);
-  if (does.writes || does.convergent || does.pinned || (does.reads && !options.memory) ||
-      callAttrs(*fn, call).has(Attr::NoMerge) || factsOf(*fn, call).has(Fact::NoAlias))
+  if (!isRepeatableCall(*fn, call, does) || (does.reads && !options.memory))
     return;
   uint32_t state = does.reads ? options.memory->clobber(call).id() : 0;
   numberAs(table.intern(fn->operation(call), operands, state), call);

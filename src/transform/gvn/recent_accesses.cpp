@@ -52,6 +52,9 @@ RecentAccesses::Latest RecentAccesses::latestBefore(Value access) const {
 Value RecentAccesses::source(Value load) {
   auto [earlier, state] = latestBefore(load);
   bool fits = earlier && canReinterpret(fn->types(), fn->type(accessedValue(*fn, earlier)), fn->type(load));
+  // One poison byte spoils a whole lane of the earlier load, and so must lie in one lane of this.
+  if (fits && fn->is(earlier, Op::Load) && fn->type(load).isVector())
+    fits = fn->type(earlier).isVector() && fn->type(earlier).lanes() % fn->type(load).lanes() == 0;
   return fits && isUnchangedSince(state, locationOf(*fn, load)) ? earlier : Value();
 }
 

@@ -278,8 +278,8 @@ private:
   }
 
   bool isPureCall(Value inst, Effects does) const {
-    return fn.is(inst, Op::Call) && !fn.type(inst).isVoid() && !does.touchesMemory() && !does.convergent &&
-           !does.pinned && !callAttrs(fn, inst).has(Attr::NoMerge);
+    return fn.is(inst, Op::Call) && !fn.type(inst).isVoid() && !does.reads &&
+           isRepeatableCall(fn, inst, does);
   }
 
   /// An equal value that dominates `inst`. Without one, `inst` becomes the leader.

@@ -7,7 +7,7 @@ namespace hone {
 
 namespace {
 
-/// Whether poison in an argument or in the result is undefined, by attributes that a call cannot drop.
+/// Whether poison in an argument is undefined, by attributes that a call cannot drop.
 bool calleeRejectsPoison(const Function &fn, Value call) {
   const Attributes &callee = fn.module().globals[fn.directCallee(call)].attributes;
   for (auto [index, argument] : llvm::enumerate(fn.callArguments(call)))

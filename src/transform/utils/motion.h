@@ -13,8 +13,8 @@ bool canSpeculate(const Function &fn, Value inst);
 /// on the way, so it must not rely on them.
 bool canSpeculateWithBlock(const Function &fn, Value inst);
 
-/// Drops the promises of `inst` that are undefined to break, since they may have held only at its old place.
-/// Those that merely give poison stay.
+/// Drops the attributes and metadata of `inst`, which may have held only at its old place. Its flags stay,
+/// since they merely give poison.
 void dropPlaceBoundFacts(Function &fn, Value inst);
 
 enum class Execution : bool {

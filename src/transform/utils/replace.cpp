@@ -1,7 +1,6 @@
 #include "transform/utils/replace.h"
 
 #include "ir/address.h"
-#include "ir/effects.h"
 #include "simplify/simplify.h"
 
 namespace hone {
@@ -42,8 +41,12 @@ void weakenToMatch(Function &fn, Value kept, Value duplicate) {
   if (fn.is(duplicate, Op::Load) && !fn.is(kept, Op::Load))
     return;
   intersectFlags(fn, kept, duplicate);
-  if (fn.notesId(kept) != fn.notesId(duplicate) && !fn.notes(kept).facts.has(Fact::NoUndef) &&
-      fn.notes(kept).facts != ValueFacts{})
+  if (fn.notesId(kept) == fn.notesId(duplicate))
+    return;
+  const ValueFacts &facts = fn.notes(kept).facts;
+  // `!fpmath` lets arithmetic be less accurate.
+  bool mayBeInexact = fn.type(kept).isFloatOrVector() && !fn.is(kept, Op::Load) && !fn.is(kept, Op::Select);
+  if (mayBeInexact || (facts != ValueFacts{} && !facts.has(Fact::NoUndef)))
     fn.setNotes(kept, {});
 }
 
@@ -68,6 +71,11 @@ void mergeInto(Function &fn, Value kept, Value duplicate) {
     call.detail = fn.operation(duplicate).detail;
     fn.reshape(kept, call, fn.operands(kept));
   }
+}
+
+bool isRepeatableCall(const Function &fn, Value call, Effects does) {
+  return !does.writes && !does.convergent && !does.pinned && !callAttrs(fn, call).has(Attr::NoMerge) &&
+         !factsOf(fn, call).has(Fact::NoAlias);
 }
 
 void replaceDuplicate(Function &fn, Value duplicate, Value kept) {

@@ -1,7 +1,7 @@
 // The rules for putting one value in the place of another, and for deleting what that leaves unused.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/effects.h"
 
 namespace hone {
 
@@ -13,6 +13,10 @@ void weakenToMatch(Function &fn, Value kept, Value duplicate);
 /// The same, for when `kept` runs in the place of both (it was hoisted or sunk): also the alignment, the type
 /// tag, the scopes and the location become what the two have in common.
 void mergeInto(Function &fn, Value kept, Value duplicate);
+
+/// Whether a call, whose effects are `does`, may be left out after an equal one that read the same. If that
+/// did not unwind or hang, this would not either.
+bool isRepeatableCall(const Function &fn, Value call, Effects does);
 
 /// Replaces and erases `duplicate`, given that `kept` does the same work and is available there.
 void replaceDuplicate(Function &fn, Value duplicate, Value kept);
