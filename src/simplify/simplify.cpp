@@ -44,7 +44,7 @@ Value Simplifier::withUndef(ArrayRef<Value> operands) {
     return fn.undef(type);
   SmallVector<Value, 3> picked(operands);
   for (Value &operand : picked)
-    if (fn.is(operand, Op::Undef))
+    if (fn.isUndefOrPoison(operand))
       operand = fn.zero(fn.type(operand));
   return lanewise(picked);
 }
@@ -140,10 +140,11 @@ Value Simplifier::freeze(Term a) {
 Value Simplifier::lanewise(ArrayRef<Value> operands) {
   bool allConstant = true, anyUndef = false;
   for (Value operand : operands) {
-    if (fn.is(operand, Op::Poison))
+    // A small copy moves as one integer, in which a poison member must not spoil the others.
+    if (fn.is(operand, Op::Poison) && op != Op::ZExt)
       return poison();
     allConstant &= fn.isConstant(operand);
-    anyUndef |= fn.is(operand, Op::Undef);
+    anyUndef |= fn.isUndefOrPoison(operand);
   }
   if (anyUndef)
     return isSettled() ? withUndef(operands) : Value();
