@@ -43,8 +43,7 @@ UseKind classify(const Function &fn, Use use) {
   if (!isCall(fn.op(use.user)))
     return UseKind::Captures;
   if (use.index >= fn.callArguments(use.user).size())
-    return fn.module().globals[fn.directCallee(use.user)].name == "llvm.assume" ? UseKind::Harmless
-                                                                                : UseKind::Captures;
+    return isAssumeWithBundles(fn, use.user) ? UseKind::Harmless : UseKind::Captures;
   ValueFacts facts = argumentFacts(fn, use.user, use.index);
   if (llvm::capturesFullProvenance(facts.captures) || facts.has(Fact::Returned))
     return UseKind::Captures;

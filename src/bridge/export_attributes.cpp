@@ -19,6 +19,8 @@ llvm::AttributeSet withFacts(llvm::LLVMContext &context, llvm::AttributeSet set,
                              {Attribute::DereferenceableOrNull, facts.dereferenceableOrNull != 0}})
     if (!holds)
       builder.removeAttribute(kind);
+  // Passes do not see this one, so the writes that it promises may no longer go through the argument.
+  builder.removeAttribute(Attribute::Initializes);
   for (auto [kind, fact] : valueAttributeNames())
     if (facts.has(fact) && Attribute::isEnumAttrKind(kind))
       builder.addAttribute(kind);

@@ -12,7 +12,8 @@ DirectCalls::DirectCalls(Module &module) : module(module), calls(module.globals.
       continue;
     for (Value v : IdRange<Value>{fn->valueLimit()})
       if (GlobalId callee = isCall(fn->op(v)) ? fn->directCallee(v) : GlobalId();
-          module.globals[callee].isExact && mayEdit(module.globals[callee].body.get()))
+          module.globals[callee].isExact && mayEdit(module.globals[callee].body.get()) &&
+          !fn->callSite(v).hasBundles)
         calls[callee.index].push_back({fn, v});
   }
 }

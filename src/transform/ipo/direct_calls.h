@@ -18,7 +18,8 @@ public:
   /// Also counts the uses of all globals anew.
   explicit DirectCalls(Module &module);
 
-  /// Empty unless the callee's definition is exact, and may be edited.
+  /// Empty unless the callee's definition is exact, and may be edited. Calls with operand bundles are left
+  /// out: those may use the result, or return an argument in its place.
   ArrayRef<Place> operator[](GlobalId callee) const { return calls[callee.index]; }
   /// Whether the function is called, and in no other way than by these calls.
   bool areAllUses(GlobalId callee) const {

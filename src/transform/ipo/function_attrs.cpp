@@ -114,6 +114,7 @@ private:
     origins.compute(fn);
     current = &member;
     firstArgument = firstArguments[member.id];
+    mayHang |= !fn.has(Attr::MustProgress);
     if (fn.hasCycles())
       member.promises.set(Attr::WillReturn, false);
     if (!fn.count(Op::Return) && !fn.count(Op::TailCall))
@@ -170,6 +171,7 @@ private:
     visitPointers(fn, call, isWithin ? callee : GlobalId());
     if (isWithin)
       return;
+    mayHang |= !attrs.has(Attr::WillReturn);
 
     MemoryEffects touched = callMemory(fn, call);
     if (touched.onlyReadsMemory() && effects(fn, call).writes) // Volatile inline asm.
@@ -292,8 +294,7 @@ private:
     global.secludedReads = secludedReads;
     global.secludedWrites = secludedWrites;
     attributes.flags |= shared | member.promises;
-    if (attributes.has(Attr::MustProgress) && attributes.memory.onlyReadsMemory() &&
-        !attributes.has(Attr::NoReturn))
+    if (!mayHang && attributes.memory.onlyReadsMemory() && !attributes.has(Attr::NoReturn))
       attributes.flags |= Attr::WillReturn;
     if (attributes.has(Attr::WillReturn))
       attributes.flags |= Attr::MustProgress;
@@ -328,6 +329,8 @@ private:
   /// What is touched in addition if the members touch the memory of their arguments.
   MemoryEffects passedWithin = MemoryEffects::none();
   uint64_t secludedReads = 0, secludedWrites = 0;
+  /// Whether a member or a callee may spin for ever. `mustprogress` says nothing of a function's callees.
+  bool mayHang = false;
   Member *current = nullptr;
   uint32_t firstArgument = 0;
   SmallVector<PointerUse, 4> uses;
