@@ -140,7 +140,7 @@ private:
   }
 
   /// Whether the code generator folds it into its users, which a phi would prevent.
-  bool isFree(Value inst) const {
+  bool foldsIntoUsers(Value inst) const {
     Op op = fn.op(inst);
     return op == Op::ICmp || op == Op::FCmp || op == Op::PtrAdd || op == Op::Trunc || op == Op::BitCast ||
            op == Op::ExtractValue || op == Op::Freeze || op == Op::PtrToInt || op == Op::IntToPtr;
@@ -156,7 +156,7 @@ private:
   void eliminate(Value inst, Block join) {
     ArrayRef<Edge> edges = fn.incoming(join);
     bool isHeader = llvm::any_of(edges, [&](Edge e) { return fn.isBackEdge(e); });
-    bool mayMove = partial && join == fn.block(inst) && !isHeader && !isFree(inst);
+    bool mayMove = partial && join == fn.block(inst) && !isHeader && !foldsIntoUsers(inst);
     SmallVector<Value, 4> results, duplicates;
     Edge lacking;
     for (Edge e : edges) {
@@ -178,7 +178,8 @@ private:
     } else if (Value phi = findPhi(join, results)) {
       merged = phi;
       weakenToMatch(fn, merged, inst);
-    } else if ((isHeader || isFree(inst)) && !isPhiFree(inst, results, duplicates.empty() && !isHeader)) {
+    } else if ((isHeader || foldsIntoUsers(inst)) &&
+               !isPhiFree(inst, results, duplicates.empty() && !isHeader)) {
       return; // A new phi would cost a register, throughout a loop or for nothing.
     }
     for (Value duplicate : duplicates)

@@ -4,6 +4,7 @@
 #include "ir/address.h"
 #include "ir/effects.h"
 #include "simplify/simplify.h"
+#include "target/free_code.h"
 
 namespace hone {
 
@@ -42,21 +43,9 @@ StringRef obstacleInCall(const Function &fn, Value call) {
 
 int costOf(const Function &fn, Value inst) {
   switch (fn.op(inst)) {
-  case Op::Trunc:
-  case Op::BitCast:
-  case Op::PtrToInt:
-  case Op::PtrToAddr:
-  case Op::IntToPtr:
-  case Op::Freeze:
-  case Op::ExtractValue:
-  case Op::Expect:
-  case Op::ExpectWithProbability:
-  case Op::ObjectSize:
-  case Op::IsConstant:
-  case Op::LifetimeStart:
-  case Op::LifetimeEnd:
-  case Op::Assume:
-  case Op::ScopeDecl:
+  case Op::InsertValue: // The caller may have to move the members.
+  case Op::LandingPad:  // It grows the caller's tables.
+    return InstructionCost;
   case Op::Alloca:
   case Op::Jump:
   case Op::Return:
@@ -84,7 +73,7 @@ int costOf(const Function &fn, Value inst) {
   case Op::CallBr:
     return costOfCall(fn, inst);
   default:
-    return InstructionCost;
+    return isFree(fn, inst) ? 0 : InstructionCost;
   }
 }
 
