@@ -79,8 +79,9 @@ std::string levelPipeline(OptLevel level, const LevelOptions &options) {
   std::string cleanup =
       "elim-avail-extern,globaldce,globalopt,deadargelim,globaldce,function(resume," + costly + "),";
 
-  // What is to be small is not vectorized.
+  // What is to be small is not vectorized, and shares its equal constants.
   bool vectorizes = level == OptLevel::O2 || level == OptLevel::O3;
+  cleanup += vectorizes ? "" : "constmerge,";
   std::string vectorize = vectorizer(vectorizes && options.vectorizeLoops) + ",";
 
   // What grows code, or would hide facts from the inliner's callers, comes last.
