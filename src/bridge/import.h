@@ -86,6 +86,7 @@ private:
   TbaaType tbaaType(const llvm::MDNode *node);
   void decodeNote(unsigned kind, llvm::MDNode *node, Notes &into);
 
+  llvm::Type *plainPointer = nullptr; ///< The commonest type needs no look-up.
   llvm::DenseMap<llvm::Type *, Type> types, paddedTypes;
   llvm::DenseMap<llvm::Type *, unsigned> depths;
   llvm::DenseMap<llvm::FunctionType *, SignatureId> signatures;

@@ -129,13 +129,18 @@ void Importer::importLayout() {
        ++width)
     if (layout.isLegalInteger(width))
       table.legalIntegers.push_back(width);
-  type(llvm::PointerType::get(originals.module.getContext(), 0));
+  if (auto *pointer = llvm::PointerType::get(originals.module.getContext(), 0); type(pointer).isPointer())
+    plainPointer = pointer;
   type(llvm::PointerType::get(originals.module.getContext(), table.allocaAddressSpace));
 }
 
 Type Importer::type(llvm::Type *source) {
   if (source->isIntegerTy() && source->getIntegerBitWidth() <= Type::MaxWidth)
     return Type::integer(source->getIntegerBitWidth());
+  if (source == plainPointer)
+    return Type::pointer();
+  if (source->isVoidTy())
+    return {};
   if (auto known = types.find(source); known != types.end())
     return known->second;
   Type result = decodeType(source);
@@ -144,8 +149,6 @@ Type Importer::type(llvm::Type *source) {
 
 Type Importer::decodeType(llvm::Type *source) {
   switch (source->getTypeID()) {
-  case llvm::Type::VoidTyID:
-    return {};
   case llvm::Type::HalfTyID:
     return Type::floating(FloatFormat::Half);
   case llvm::Type::BFloatTyID:

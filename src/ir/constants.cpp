@@ -23,6 +23,7 @@ uint64_t Function::constantHash(const Operation &operation, ArrayRef<Value> oper
 
 void Function::indexConstants() {
   constantIndex.assign(std::bit_ceil(4 * constantList.size() + 16), Value());
+  constantList.reserve(constantIndex.size() / 2);
   size_t mask = constantIndex.size() - 1;
   for (Value constant : constantList) {
     size_t bucket = constantHash(operation(constant), operands(constant)) & mask;

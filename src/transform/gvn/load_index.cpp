@@ -38,8 +38,8 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
   original.clear();
   entries.clear();
   buckets = decltype(buckets)(2 * fn.count(Op::Load));
-  written.clear();
-  written.resize(llvm::NextPowerOf2(4 * fn.instructionCount()));
+  unsigned writes = fn.count(Op::Store) + 4 * (fn.count(Op::MemCopy) + fn.count(Op::MemSet));
+  firstWrites.assign(llvm::NextPowerOf2(8 * writes), UINT32_MAX);
   uint32_t next = 0;
   for (Block b : tree.preorder()) {
     starts[b] = next += Stride;
@@ -79,20 +79,24 @@ void LoadIndex::addLoad(Value load) {
 
 void LoadIndex::noteWrite(Value write) {
   Footprint location = aliases->footprint(locationOf(*fn, write));
-  auto mark = [&](uint32_t key) { written.set(key & (written.size() - 1)); };
+  auto mark = [&](uint32_t key) {
+    uint32_t &first = firstWrites[key & (firstWrites.size() - 1)];
+    first = std::min(first, position(write));
+  };
   if (location.size > MaxChunks << ChunkBits)
     mark(bucketKey(location.address.hashWithoutOffset(), AnyChunk));
   else
     forEachKey(location, mark);
 }
 
-bool LoadIndex::isAccessedElsewhere(const LinearAddress &address, Value load) const {
+bool LoadIndex::isAccessedBefore(const LinearAddress &address, Value load) const {
+  // What was put before a terminator shares one position, so that counts as before.
+  uint32_t limit = load ? position(load) + 1 : UINT32_MAX;
   uint64_t hash = address.hashWithoutOffset();
   for (int64_t chunk : {address.offset >> ChunkBits, AnyChunk})
-    if (written.test(bucketKey(hash, chunk) & (written.size() - 1)))
+    if (firstWrites[bucketKey(hash, chunk) & (firstWrites.size() - 1)] < limit)
       return true;
-  return llvm::any_of(candidates(address, UINT32_MAX),
-                      [&](Reference r) { return entries[r.entry].load != load; });
+  return llvm::any_of(candidates(address, limit), [&](Reference r) { return entries[r.entry].load != load; });
 }
 
 Value LoadIndex::current(Value v) const {

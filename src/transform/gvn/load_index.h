@@ -6,7 +6,6 @@
 
 #include "transform/gvn/forward.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hone {
@@ -36,8 +35,9 @@ public:
   bool isAfter(Value inst, MemoryState state) const { return position(inst) > position(state); }
   /// From a load that lies between `state` and `place`.
   Forwarding find(const Read &read, Place place, MemoryState state) const;
-  /// False only if no instruction but `load` is known to read or write the first byte at the address.
-  bool isAccessedElsewhere(const LinearAddress &address, Value load) const;
+  /// False only if no instruction before `load` is known to read or write the first byte at the address.
+  /// Without `load`, all count.
+  bool isAccessedBefore(const LinearAddress &address, Value load) const;
   /// Whether a load of the address may lie on a path from the immediate dominator of `merge` to `merge`.
   bool mayBeLoadedOnWayTo(const LinearAddress &address, Block merge) const;
 
@@ -68,7 +68,7 @@ private:
   SideTable<Value, Value> replacements;
   SmallVector<Value, 0> original;
   SmallVector<Entry, 0> entries;
-  llvm::BitVector written; ///< By hashed chunk, so some bits are set by chance.
+  SmallVector<uint32_t, 0> firstWrites; ///< Their positions, by hashed chunk: so some are too early.
   llvm::DenseMap<uint32_t, SmallVector<Reference, 2>> buckets; ///< Each sorted by position.
 };
 

@@ -112,7 +112,7 @@ bool LoadSearch::isHopeless() {
       fn.is(address.base, Op::Alloca) || (isCall(fn.op(address.base)) && aliases.isLocalObject(address.base));
   bool mayBeConstant = fn.module().globals[address.global].isConstant || fn.isUndefOrPoison(address.base);
   if (mayBeFresh || mayBeConstant ||
-      index.isAccessedElsewhere(address, aliases.mayRepeat(sought) ? Value() : sought) ||
+      index.isAccessedBefore(address, aliases.mayRepeat(sought) ? Value() : sought) ||
       llvm::any_of(address.parts(), [&](Value part) { return fn.is(part, Op::Select); }))
     return false;
   Home home = homeOf(address);

@@ -16,6 +16,7 @@ constexpr int CallPenalty = 5 * InstructionCost;
 constexpr int DirectCallBonus = 20 * InstructionCost;
 /// A switch with more cases is taken to be a jump table.
 constexpr int MaxComparedCases = 3;
+constexpr unsigned UsualDependents = 16;
 
 bool isTiedToItsFrame(StringRef intrinsic) {
   return intrinsic.starts_with("llvm.va_start") || intrinsic == "llvm.localescape" ||
@@ -85,6 +86,8 @@ public:
   InlineSummary run() && {
     result.version = fn.version();
     traits.assign(fn.valueLimit(), {});
+    result.blocks.reserve(fn.blocks().size());
+    result.dependents.reserve(std::min(fn.instructionCount(), UsualDependents));
     for (unsigned position = 0; position < fn.argumentCount(); ++position) {
       Value argument = fn.argument(position);
       traits[argument.index] = {.base = fn.type(argument).isPointer() ? argument : Value(), .mayFold = true};
