@@ -14,6 +14,7 @@ from .builder import Builder, Value, constant
 
 BUFFER_BYTES = 8192
 MOST_ITERATIONS = 95
+CALLS = 6
 SIZES = {"i8": 1, "i16": 2, "i32": 4, "i64": 8}
 NUMBERS = "i64 %count, i64 %other_count, i32 %x, i32 %y"
 ARITHMETIC = ("add", "add", "sub", "mul", "and", "or", "xor")
@@ -86,6 +87,7 @@ class Kernel(Builder):
         self.narrow_index: Value | None = None
         self.variable_stride = ""
         self.member = 0
+        self.lane_random = random  # never replayed
         self.scope.values += [Value("i32", "%x"), Value("i32", "%y")]
 
     def convert(self, value: Value, type: str) -> Value:
@@ -124,7 +126,11 @@ class Kernel(Builder):
         for offset in offsets or [self.offset(array)]:
             if is_alike:  # the same computation for each member of a struct
                 self.random, self.member = Random(seed), offset
-            value = self.expression(self.choose(array.type, "i32"), self.random.randint(0, 3))
+            value = self.perform(
+                (8, lambda: self.expression(self.choose(array.type, "i32"), self.random.randint(0, 3))),
+                (1, lambda: constant(array.type, self.choose(0, -1))),
+                (1, self.load),
+            )
             self.random, self.member = own, 0
             self.statement(f"store {self.convert(value, array.type)}, {self.address(array, offset)}, align 1")
 
@@ -158,6 +164,12 @@ class Kernel(Builder):
             result = self.temporary(real, f"{self.choose('fadd', 'fsub', 'fmul')} {left}, {right.name}")
             return f"xor {self.convert(self.temporary('i32', f'fptosi {result} to i32'), type)}, 1"
 
+        def after_mask() -> str:
+            """The lanes of an unrolled loop differ in their masks, and so in their flags."""
+            is_small = self.lane_random.random() < 0.5
+            masked = self.temporary(type, f"and {a}, {15 if is_small else -2}")
+            return f"{self.choose('add', 'mul', 'shl')}{' nuw nsw' * is_small} {masked}, 3"
+
         choices: list[tuple[float, Callable[[], str]]] = [
             (10, lambda: f"{self.choose(*ARITHMETIC)} {a}, {other().name}"),
             (4, lambda: f"{self.choose('shl', 'lshr', 'ashr')} {a}, {self.choose(1, 2, 4, 7, a.width - 1)}"),
@@ -167,6 +179,7 @@ class Kernel(Builder):
             (2, lambda: f"select {self.condition(depth - 1)}, {a}, {other()}"),
             (1, lambda: f"add {a}, {self.convert(self.condition(depth - 1), type).name}"),
             (1, through_floats),
+            (2, after_mask),
         ]
         return self.emit(type, self.perform(*choices))
 
@@ -182,6 +195,10 @@ class Kernel(Builder):
         if opcode in EXTREMES:
             return self.temporary(total.type, f"call {total.type} @llvm.{opcode}({total}, {term})")
         return self.temporary(total.type, f"{opcode} {total}, {term.name}")
+
+    def write(self) -> str:
+        """The function's body."""
+        raise NotImplementedError
 
     def finish(self, results: list[Value]) -> str:
         checksum = constant("i64", 1)
@@ -254,7 +271,7 @@ class LoopKernel(Kernel):
         ]
         self.scope.values = [*outside, counter, wrapping, *readable, *readable]
         self.index = self.convert(counter, "i64")
-        self.narrow_index = wrapping if self.chance(0.15) else None
+        self.narrow_index = wrapping if self.chance(0.15) and not self.variable_stride else None
 
         def leave_early() -> None:
             onward = self.new_block("onward")
@@ -358,13 +375,13 @@ def generate_array_function(seed: int, signature: str) -> str:
     lines = [f"{buffer} = alloca [{BUFFER_BYTES} x i8], align 8" for buffer in buffers]
     lines += [f"call void @fill_buffer(ptr {buffer}, i64 %z)" for buffer in buffers]
     lines.append("%slot = alloca i64")
-    for call in range(4):
+    for call in range(CALLS):
         pointers = []
         for index in range(3):
             unit = random.choice((1, SIZES[kernel.type], SIZES[kernel.type]))
-            distance = random.choice(
-                (0, random.randint(-4, 4), random.randint(-40, 40), random.randint(-90, 90))
-            )
+            # The checks before a vector loop change their answer near a power of two.
+            edge = random.choice((1, -1)) * ((1 << random.randint(1, 6)) - random.choice((0, 1, 1)))
+            distance = random.choice((0, 0, edge, edge, random.randint(-4, 4), random.randint(-90, 90)))
             at = f"%at{call}.{index}"
             lines.append(
                 f"{at} = getelementptr i8, ptr {buffers[index * apart]}, i64 {middle + distance * unit}"

@@ -42,6 +42,17 @@ def float_constant(type: str, number: float) -> Value:
     return Value(type, "0x" + struct.pack(">d", number).hex())
 
 
+# Read at a variable index, these are unknown to the optimizer.
+EDGE_CASES = "".join(
+    f"@edges.{type} = constant [8 x {type}] ["
+    + ", ".join(
+        str(float_constant(type, x)) for x in (-0.0, math.nan, 0.0, -math.inf, tiny, -1.5, math.inf, 0.5)
+    )
+    + "]\n"
+    for type, tiny in (("float", 2.0**-149), ("double", 2.0**-1074))
+)
+
+
 class Floats(Statements):
     def __init__(self, random: Random, effects: Effects, budget: int) -> None:
         super().__init__(random, effects, budget)
@@ -71,12 +82,21 @@ class Floats(Statements):
         """Often a fresh result, which is what the peepholes look for."""
         type = self.choose(*FLOAT_TYPES)
         return self.perform(
-            (6, lambda: self.existing(type)),
+            (5, lambda: self.existing(type)),
+            (3 * (self.effects >= Effects.READ), lambda: self.edge_case(type)),
             (2, self.float_arithmetic),
             (1, lambda: self.emit(type, f"fneg {self.existing(type)}")),
             (1, self.float_intrinsic),
             (1, lambda: self.convert(self.existing("float"), "double")),
         )
+
+    def edge_case(self, type: str) -> Value:
+        index = self.at_most(self.existing("i32"), 7)
+        address = self.temporary("ptr", f"getelementptr {type}, ptr @edges.{type}, {index}")
+        return self.emit(type, f"load {type}, {address}")
+
+    def more_statements(self) -> list[Action[None]]:
+        return [*super().more_statements(), (6, lambda: self.observe(self.float_arithmetic()))]
 
     def float_arithmetic(self) -> Value:
         a = self.some_float()

@@ -22,6 +22,10 @@ LAYOUTS = (
 PATTERN = Value("ptr", "@pattern", size=64, align=8, base="pattern")  # constant, so never in scope
 
 
+def aligned(pointer: Value) -> str:
+    return f"ptr align {pointer.align} {pointer.name}"
+
+
 class Memory(Expressions):
     def __init__(self, random: Random) -> None:
         super().__init__(random)
@@ -126,12 +130,12 @@ class Memory(Expressions):
         self.statement(f"store {self.wide_pointer()}, {self.pointer_cell}")
 
     def fill(self, target: Value, length: Value) -> None:
-        self.statement(f"call void @llvm.memset({target}, {self.operand('i8')}, {length}, i1 false)")
+        self.statement(f"call void @llvm.memset({aligned(target)}, {self.operand('i8')}, {length}, i1 false)")
 
     def copy(self, target: Value, source: Value, length: Value) -> None:
         disjoint = target.base and source.base and target.base != source.base
         name = "memcpy" if disjoint and self.chance(0.9) else "memmove"
-        self.statement(f"call void @llvm.{name}({target}, {source}, {length}, i1 false)")
+        self.statement(f"call void @llvm.{name}({aligned(target)}, {aligned(source)}, {length}, i1 false)")
 
     def block_operation(self) -> None:
         size = self.choose(1, 3, 4, 4, 8, 8, 12, 16, 16)

@@ -14,7 +14,8 @@ from .atomics import Atomics
 from .builder import WIDE_POINTER, Value, constant
 from .calls import LIBRARY, Calls
 from .checked_loops import SWEEP, generate_checked_loop
-from .floats import Floats
+from .floats import EDGE_CASES, Floats
+from .hazards import Hazards
 from .jumps import Gotos, Switches
 from .memory import SIZES
 from .statements import CHECKSUM, Effects, Statements, Target
@@ -32,7 +33,7 @@ P, Q, NULLABLE, SHARED = (
 OWN = Value("ptr", "%own", size=32, align=8, base="own")
 
 
-class Mixed(Vectors, Floats, Unwinding, Atomics, Switches, Gotos, Calls):
+class Mixed(Vectors, Floats, Unwinding, Atomics, Switches, Gotos, Calls, Hazards):
     """Everything at once."""
 
 
@@ -45,10 +46,11 @@ WRITERS: dict[str, type[Statements]] = {
     "switches": Switches,
     "irreducible": Gotos,
     "calls": Calls,
+    "hazards": Hazards,
     "mixed": Mixed,
 }
 # Where no kind is asked for, the seeds take these in turn.
-ROTATION = (*WRITERS, "arrays", "checks", "scalars", "arrays", "scalars")
+ROTATION = (*WRITERS, "arrays", "checks", "scalars", "arrays", "hazards", "arrays")
 KINDS = tuple(dict.fromkeys(ROTATION))
 
 INT_MIN, INT_MAX = -(1 << 31), (1 << 31) - 1
@@ -159,18 +161,21 @@ def write_body(function: Statements, variable_count: int, observed: Sequence[Val
     return function.scope.variables[CHECKSUM]
 
 
-def recurse(helper: Statements, result: Value) -> None:
-    """While x is from 1 to 4, a helper returns what it makes of x - 1: as it is, or after an operation."""
+def recurse(helper: Statements, result: Value) -> Value:
+    """While x is from 1 to 4, a helper calls itself with x - 1. Returns its result for any other x."""
     deeper, bottom = helper.new_block("deeper"), helper.new_block("bottom")
     less = helper.binary("sub", X, constant("i32", 1))
     helper.branch(helper.icmp("ult", less, constant("i32", 4)), deeper, bottom)
     helper.enter(deeper)
     inner = helper.emit("i64", f"call i64 @{helper.name}({less}, {result}, {helper.pointer_argument()})")
-    if helper.chance(0.6):
+    if helper.chance(0.15):  # a product that overflows only if it does not start from this zero
+        inner, result = helper.emit("i64", f"mul nuw nsw {inner}, {result.name}"), constant("i64", 0)
+    elif helper.chance(0.6):
         other = helper.convert(helper.expression(), "i64") if helper.chance(0.3) else result
         inner = helper.binary(helper.choose("add", "mul", "xor", "sub"), inner, other)
     helper.statement(f"ret {inner}")
     helper.enter(bottom)
+    return result
 
 
 def generate_helper(caller: Statements, name: str) -> str:
@@ -191,7 +196,7 @@ def generate_helper(caller: Statements, name: str) -> str:
     observed = [helper.allocate()] if helper.writing and helper.chance(0.3) else []
     result = write_body(helper, 1, observed)
     if helper.may_recurse and helper.chance(0.5):
-        recurse(helper, result)
+        result = recurse(helper, result)
     helper.statement(f"ret {result}")
     heading = f"@{name}({X}, {Z}, ptr {helper.pointer_passing} %p) {' '.join(attributes)} {helper.suffix}"
     return f"define internal i64 {heading} {{\n{helper.body()}\n}}\n"
@@ -242,4 +247,4 @@ def generate_module(seeds: Sequence[int], kinds: Sequence[str] = ROTATION) -> st
     functions = [generate_function(seed, kinds[seed % len(kinds)]) for seed in seeds]
     calls = "".join(f"  call void @report(ptr @f{seed}, i64 {seed})\n" for seed in seeds)
     main = f"define i32 @main() noinline optnone {{\n{calls}  ret i32 0\n}}\n"
-    return "\n".join([*functions, SUPPORT, SWEEP, THROWERS, LIBRARY, DRIVER, main])
+    return "\n".join([*functions, SUPPORT, SWEEP, THROWERS, LIBRARY, EDGE_CASES, DRIVER, main])

@@ -10,7 +10,7 @@ from .statements import Effects, Statements
 PERSONALITY = "personality ptr @__gxx_personality_v0"
 THROWN_TYPES = ("@_ZTIi", "@_ZTIl")  # C++'s int and long
 
-# `@throw_quietly` writes none of the program's memory, so only its unwinding keeps accesses in place.
+# `@throw_quietly` touches none of the program's memory, so only its unwinding keeps accesses in place.
 THROWERS = """
 @_ZTIi = external constant ptr
 @_ZTIl = external constant ptr
@@ -31,7 +31,7 @@ return:
 }
 
 define void @throw_quietly(i1 %condition, ptr %type)
-    noinline optnone memory(read, inaccessiblemem: readwrite) {
+    noinline optnone memory(argmem: read, inaccessiblemem: readwrite) {
   call void @throw_if(i1 %condition, ptr %type)
   ret void
 }
@@ -56,7 +56,8 @@ class Unwinding(Statements):
         return [
             *super().more_statements(),
             ((4 if self.pad else 0.5) * self.may_throw, lambda: self.throw_if(self.rare_condition())),
-            ((1 if self.pad else 0.2) * self.may_throw, self.checked_division),
+            (1.5 * self.may_throw, self.checked_division),
+            (1.5 * self.may_throw, self.interrupted_stores),
             (2 * bool(self.pad and self.helpers), lambda: self.observe(self.call())),
             ((1 if self.pad else 5) * self.may_throw * (self.budget > 0), self.protected_region),
         ]
@@ -84,8 +85,24 @@ class Unwinding(Statements):
     def checked_division(self) -> None:
         """Only the call before it keeps this division from trapping."""
         divisor = self.existing()
+        division = f"udiv {self.operand(divisor.type)}, {divisor.name}"
+        if self.chance(0.5):  # which is then partly redundant
+            then, join = self.new_block("then"), self.new_block("join")
+            self.branch(self.icmp("sgt", divisor, constant(divisor.type, 0)), then, join)
+            self.enter(then)
+            self.observe(self.emit(divisor.type, division))
+            self.store()
+            self.jump(join)
+            self.enter(join)
         self.throw_if(self.icmp("eq", divisor, constant(divisor.type, 0)))
-        self.observe(self.emit(divisor.type, f"udiv {self.operand(divisor.type)}, {divisor.name}"))
+        self.observe(self.emit(divisor.type, division))
+
+    def interrupted_stores(self) -> None:
+        """Only whoever catches the exception sees the first of them."""
+        pointer, type = self.place()
+        self.store_to(pointer, self.operand(type))
+        self.throw_if(self.rare_condition())
+        self.store_to(pointer, self.operand(type))
 
     def protected_region(self) -> None:
         outer, pad, join = self.pad, self.new_block("pad"), self.new_block("join")

@@ -20,8 +20,9 @@ namespace {
 
 using namespace llvm;
 
-enum Fault : unsigned { UsedPoison, Misaligned, FalseAssumption, Unreachable, FaultCount };
-constexpr const char *FaultNames[] = {"a use of poison", "a misaligned access", "a false assumption",
+enum Fault : unsigned { UsedPoison, Misaligned, Overlap, FalseAssumption, Unreachable, FaultCount };
+constexpr const char *FaultNames[] = {"a use of poison", "a misaligned access",
+                                      "a memcpy between overlapping bytes", "a false assumption",
                                       "unreachable code"};
 
 /// The instrumented code calls this.
@@ -361,10 +362,7 @@ private:
   void checkOperands(Instruction &inst) {
     if (Value *address = getLoadStorePointerOperand(&inst)) {
       note(UsedPoison, shadowOf(address));
-      if (Align align = getLoadStoreAlignment(&inst);
-          address->getPointerAlignment(fn.getDataLayout()) < align)
-        note(Misaligned, ir.CreateIsNotNull(
-                             ir.CreateAnd(ir.CreatePtrToInt(address, ir.getInt64Ty()), align.value() - 1)));
+      checkAlignment(address, getLoadStoreAlignment(&inst));
     } else if (inst.isIntDivRem()) {
       note(UsedPoison, shadowOf(inst.getOperand(1)));
     } else if (isa<BranchInst, SwitchInst, IndirectBrInst>(inst)) {
@@ -379,7 +377,31 @@ private:
              call->paramHasAttr(argument.getOperandNo(), Attribute::NoUndef));
       if (isa<AssumeInst>(call))
         note(FalseAssumption, ir.CreateNot(call->getArgOperand(0)));
+      if (auto *copy = dyn_cast<MemIntrinsic>(call))
+        checkBlockOperation(*copy);
     }
+  }
+
+  Value *asInteger(Value *address) { return ir.CreatePtrToInt(address, ir.getInt64Ty()); }
+
+  void checkAlignment(Value *address, Align align) {
+    if (address->getPointerAlignment(fn.getDataLayout()) < align)
+      note(Misaligned, ir.CreateIsNotNull(ir.CreateAnd(asInteger(address), align.value() - 1)));
+  }
+
+  void checkBlockOperation(MemIntrinsic &operation) {
+    auto *copy = dyn_cast<MemTransferInst>(&operation);
+    if (auto *length = dyn_cast<ConstantInt>(operation.getLength()); length && !length->isZero()) {
+      checkAlignment(operation.getRawDest(), operation.getDestAlign().valueOrOne());
+      if (copy)
+        checkAlignment(copy->getRawSource(), copy->getSourceAlign().valueOrOne());
+    }
+    if (!isa<MemCpyInst>(operation))
+      return;
+    Value *gap = ir.CreateSub(asInteger(copy->getRawDest()), asInteger(copy->getRawSource()));
+    Value *distance = ir.CreateBinaryIntrinsic(Intrinsic::abs, gap, ir.getFalse());
+    Value *length = ir.CreateZExt(copy->getLength(), ir.getInt64Ty());
+    note(Overlap, ir.CreateAnd(ir.CreateIsNotNull(gap), ir.CreateICmpULT(distance, length)));
   }
 
   /// Applies the attributes of an argument or a returned value.

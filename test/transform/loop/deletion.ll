@@ -82,3 +82,24 @@ loop:
 exit:
   ret void
 }
+
+; The loop is counted, but the cycle with two entries inside it may never end.
+; CHECK-LABEL: @holds_irreducible_cycle(
+; CHECK: br i1 %stay
+define void @holds_irreducible_cycle(i1 %first, i1 %stay) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  br i1 %first, label %left, label %right
+left:
+  br label %right
+right:
+  br i1 %stay, label %left, label %latch
+latch:
+  %next = add nuw i64 %i, 1
+  %more = icmp ne i64 %next, 8
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

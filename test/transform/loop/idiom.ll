@@ -252,3 +252,24 @@ loop:
 done:
   ret void
 }
+
+; The loop reads an element, which a fill before it would have overwritten too early.
+; CHECK-LABEL: @reads_while_filling(
+; CHECK-NOT: call
+; CHECK: store i32 0
+define i32 @reads_while_filling(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %total, %loop ]
+  %seen = load i32, ptr %q
+  %total = add i32 %sum, %seen
+  %at = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %at
+  %next = add nuw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %total
+}
