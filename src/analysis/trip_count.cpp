@@ -244,7 +244,13 @@ Expr ScalarEvolution::valueOnExit(Value v, Loop loop, Edge exit) {
   Expr e = of(v, loop);
   if (!e || isInvariant(e, loop))
     return e;
-  Expr count = tripCount(loop).countOf(exit);
+  // There may be a value for each of thousands of exits, which are listed in the order of their blocks.
+  ArrayRef<TripCount::Exit> exits = tripCount(loop).exits;
+  const TripCount::Exit *found = llvm::partition_point(exits, [&](const TripCount::Exit &each) {
+    return std::pair(forest->position(fn->source(each.edge)), fn->outgoingIndex(each.edge)) <
+           std::pair(forest->position(fn->source(exit)), fn->outgoingIndex(exit));
+  });
+  Expr count = found != exits.end() && found->edge == exit ? found->count : Expr();
   if (!count)
     return {};
   // A step that is never taken may be poison.

@@ -12,8 +12,8 @@ namespace {
 
 /// What an expansion may cost: in any case, if it takes a test out of the loop, and if the loop can then go.
 constexpr unsigned CheapCost = 4, CostToHoistTest = 12, CostToFreeLoop = 48;
-/// How many users `hasLastingUse` looks at.
-constexpr unsigned MaxUsers = 16;
+/// How many users `hasLastingUse` follows, and how many uses it looks at.
+constexpr unsigned MaxUsers = 16, MaxUses = 256;
 /// With more exits than this, they are not compared with each other.
 constexpr unsigned MaxComparedExits = 16;
 /// How many exits `holdsInIterationsOf` tries.
@@ -50,7 +50,10 @@ bool holdsInIterationsOf(LoopRound &round, ScalarEvolution &evolution, Loop loop
 
 bool hasLastingUse(const Function &fn, const Loops &forest, Loop loop, Value v) {
   SmallVector<Value, MaxUsers> reached = {v};
-  for (unsigned index = 0; index < reached.size(); ++index) {
+  for (unsigned index = 0, uses = 0; index < reached.size(); ++index) {
+    uses += fn.useCount(reached[index]);
+    if (uses > MaxUses)
+      return true;
     for (Use use : fn.uses(reached[index])) {
       if ((loop && !forest.contains(loop, fn.block(use.user))) || llvm::is_contained(reached, use.user))
         continue;
