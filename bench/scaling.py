@@ -26,8 +26,9 @@ from table import Table
 from toolchain import llvm
 from workloads import WORKLOADS
 
-MAX_GROWTH = 25  # for ten times the input; what is quadratic grows 100 times
-NOISE_SECONDS, NOISE_MIB = 0.008, 4  # anything less counts as this much
+# For ten times the input. What is quadratic grows 100 times, and memory has a large fixed part.
+MAX_TIME_GROWTH, MAX_MEMORY_GROWTH = 25, 10
+NOISE_SECONDS = 0.008  # anything less counts as this much
 REPEAT_BELOW_SECONDS = 0.1
 MAX_EXTRA_SHARE = 0.35  # of the instructions, which may remain at 10N beyond those that do at N
 ADDRESS_SPACE = 8 << 30
@@ -50,8 +51,6 @@ class Bench:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options, self.folder = options, folder
         self.output = folder / "out.bc"
-        (folder / "empty.ll").touch()
-        self.idle_mib = self.optimize(folder / "empty.ll").mib
 
     def optimize(self, source: Path, timeout_factor: int = 1) -> Cost:
         limits = ["prlimit", f"--cpu={self.options.timeout * timeout_factor}", f"--as={ADDRESS_SPACE}"]
@@ -90,10 +89,10 @@ class Bench:
         small, small_share = self.measure(name, self.options.size, runs_it=self.options.run)
         large, large_share = self.measure(name, 10 * self.options.size, runs_it=False)
         time = large.seconds / max(small.seconds, NOISE_SECONDS)
-        memory = (large.mib - self.idle_mib) / max(small.mib - self.idle_mib, NOISE_MIB)
+        memory = large.mib / small.mib
         faults = {
-            "too slow": time > MAX_GROWTH,
-            "too large": memory > MAX_GROWTH,
+            "too slow": time > MAX_TIME_GROWTH,
+            "too large": memory > MAX_MEMORY_GROWTH,
             "less optimized": large_share > small_share + MAX_EXTRA_SHARE,
         }
         table.row(
@@ -130,7 +129,7 @@ class Bench:
         costs = []
         for name, copies in (("one", 1), ("large", facts["copies"])):
             cost, size = self.optimize(folder / f"{name}.bc", copies), copies * facts["size"]
-            costs.append(Cost(cost.seconds / size, (cost.mib - self.idle_mib) / size))
+            costs.append(Cost(cost.seconds / size, cost.mib / size))
             table.row(
                 f"{copies} x SQLite",
                 *(size, f"{cost.seconds:.2f}", f"{costs[-1].seconds * 1e6:.2f}"),

@@ -203,3 +203,15 @@ def equal_strings(m: Module, n: int) -> None:
     m.add(f"@texts = global [{count} x ptr] [{', '.join(f'ptr @text{k}' for k in range(count))}]")
     with m.work() as (f, h):
         f.absorb(h, f.load(f.load(f.at("@texts", f.op(f"urem i64 %seed, {count}"), "ptr"), "ptr")))
+
+
+@shape("inline: merging attributes")
+def varied_callees(m: Module, n: int) -> None:
+    """One caller of thousands of small functions, no two of which have the same attributes."""
+    count = n // 6
+    for k in range(count):
+        with m.define(f'internal i64 @varied{k}(i64 %x) "origin"="{k}"') as f:
+            f.do(f"ret i64 {f.op(f'mul i64 %x, {m.const()}')}")
+    with m.work() as (f, h):
+        for k in range(count):
+            f.increase(h, f.op(f"call i64 @varied{k}(i64 {f.load(h)})"))

@@ -234,3 +234,14 @@ def computed_goto(m: Module, n: int) -> None:
             again = f.op(f"icmp ult i64 {f.increase(fuel, 1)}, 1000")
             f.do(f"br i1 {again}, label {dispatch}, label {done}")
         f.start(done)
+
+
+@shape("simplifycfg: joined conditions, predicates")
+def long_condition(m: Module, n: int) -> None:
+    """One `a && b && ...` of thousands of cheap tests."""
+    with m.work() as (f, h):
+        values, done = [f.unknown() for _ in range(n // 3)], f.name()
+        for value in values:
+            f.unless(f.op(f"icmp ne i64 {value}, {m.const()}"), done)
+        f.absorb(h, f.unknown())
+        f.enter(done)

@@ -260,3 +260,19 @@ def loops_in_try(m: Module, n: int) -> None:
         f.op("landingpad { ptr, i32 } catch ptr null")
         f.enter(done)
         f.do(f"ret i64 {f.load(h)}")
+
+
+@shape("trip counts, exit values")
+def counted_exits(m: Module, n: int) -> None:
+    """One loop with thousands of exits, each with a count of its own and a use of the counter."""
+    with m.work() as (f, h):
+        exits, done, start = f.labels(n // 5), f.name(), f.opaque("i64", 0)
+        with f.loop(f.opaque("i64", 5), start) as i:
+            for k, label in enumerate(exits):
+                f.leave_if(f.op(f"icmp eq i64 {f.op(f'add i64 {i}, {k}')}, %seed"), label)
+        for label in exits:
+            f.goto(done)
+            f.start(label)
+            f.publish(i)
+        f.enter(done)
+        f.absorb(h, f.unknown())
