@@ -178,7 +178,8 @@ def main() -> bool:
     workloads = [workload for workload in WORKLOADS if not options.only or workload.name in options.only]
     variant = Variant(options.level, options.debug_info, options.native)
     codes = [bitcode(workload, variant) for workload in workloads]
-    hone = [*options.hone, f"-{options.level}"]
+    has_level = any(word.startswith("-O") for word in options.hone)
+    hone = options.hone if has_level else [*options.hone, f"-{options.level}"]
     passed = True
     for measurement in [options.measure] if options.measure else ["speed", "code"]:
         for per_tu in [options.scope == "per-tu"] if options.scope else [False, True]:
