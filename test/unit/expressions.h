@@ -5,8 +5,8 @@
 //   A B C     constants; also numbers, and W for the width
 //   ?         any small expression
 //   (op ...)  an opcode's spelling, or a choice "add|sub", or a class such as "shift"; "icmp" takes any
-//   predicate,
-//             or one is named in its place; "value" and "flag" are the members of an overflow check
+//             predicate, or one is named in its place; "value" and "flag" are the members of an overflow
+//             check
 //
 // Equal text stands for one value. Flags are random.
 #pragma once
