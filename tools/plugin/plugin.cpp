@@ -93,11 +93,7 @@ struct HonePass : PassInfoMixin<HonePass> {
       options->flags.push_back({"prepare-for-lto"});
     else
       markAsFinished(module);
-    // With a loader, hone reuses the memory of the bodies that it has imported. But the host needs them after
-    // an error, which only verifying can cause.
-    auto loadNothing = [](llvm::Function &) {};
-    if (Error error =
-            options->verifyEach ? optimize(module, *options) : optimize(module, *options, loadNothing))
+    if (Error error = optimize(module, *options))
       return error;
     if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
       markForThinLto(module, *expanded);
