@@ -1,4 +1,4 @@
-// The way from an `llvm::Module` to hone's IR and back: the only library code that looks into LLVM's IR.
+// The way from an `llvm::Module` to hone's IR and back. No analysis or pass sees LLVM's IR.
 #pragma once
 
 #include "ir/context.h"
@@ -16,7 +16,7 @@ struct Originals;
 
 using BodyCallback = llvm::function_ref<void(llvm::Function &)>;
 
-/// What import does with each body besides, while that is in the cache.
+/// What else import does with each body, while that is in the cache.
 struct BodySteps {
   BodyCallback load, check; ///< As for `optimize`.
   bool free = false;        ///< Export then rewrites the function, even if no pass changes it.

@@ -43,7 +43,8 @@ private:
       intrinsics;
 };
 
-/// For an internal function. Returns it, or the one that has taken its place. (export_signatures.cpp)
+/// Removes the unused parameters and result of an internal function. Returns it, or the one that has taken
+/// its place. (export_signatures.cpp)
 llvm::Function *dropUnusedValues(llvm::Function &function);
 
 // export_profile.cpp

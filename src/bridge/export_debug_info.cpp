@@ -1,5 +1,6 @@
 // Builds inlined-at chains, variable records and loop ids.
 #include "bridge/export.h"
+#include "bridge/vocabulary.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugProgramInstruction.h"
@@ -130,11 +131,7 @@ llvm::MDNode *DebugExporter::loopId(Block header, llvm::LLVMContext &context) {
     // The source range of a loop that was inlined is in another function's terms.
     if (const auto *loc = llvm::dyn_cast_or_null<DILocation>(operand))
       return loc->getInlinedAtScope()->getSubprogram() != subprogram;
-    const auto *hint = llvm::dyn_cast_or_null<llvm::MDTuple>(operand);
-    const auto *label = hint && hint->getNumOperands()
-                            ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
-                            : nullptr;
-    StringRef name = label ? label->getString() : "";
+    StringRef name = hintName(operand);
     return name.consume_front("llvm.loop.") && hints.supersedes(name);
   };
   id = originals.loopHints[hints.given];

@@ -1,4 +1,5 @@
-// Exports types and globals, and deletes what passes have erased.
+// Drives export: the bodies first, then what passes have decided about globals, which waits until all uses
+// exist. Also makes the types, tables and intrinsics that the bodies share.
 #include "bridge/export.h"
 #include "bridge/vocabulary.h"
 #include "support/crash_note.h"

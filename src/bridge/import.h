@@ -65,6 +65,7 @@ private:
     llvm::AttributeSet plain; ///< Without its promises.
   };
 
+  // import_module.cpp
   void importLayout();
   Type decodeType(llvm::Type *source);
   unsigned depthOf(llvm::Type *aggregate);
@@ -76,13 +77,17 @@ private:
   void addPieces(llvm::Constant *source, uint64_t offset, Global &global);
   void collectReferences(const llvm::Value *source, SmallVectorImpl<GlobalId> &into);
 
+  // import_attributes.cpp
   const DecodedSet &decoded(llvm::AttributeSet set);
   void decodeAttribute(llvm::Attribute attribute, DecodedSet &into);
   Attributes attributes(llvm::AttributeList list);
   CallSiteId callSite(llvm::FunctionType *type, unsigned callingConv, const Originals::Call &call,
                       bool isIntrinsic);
+
+  // import_subtarget.cpp
   std::pair<AttributeSetId, SubtargetId> settings(llvm::AttributeSet set);
 
+  // import_metadata.cpp
   TbaaType tbaaType(const llvm::MDNode *node);
   void decodeNote(unsigned kind, llvm::MDNode *node, Notes &into);
 
@@ -104,6 +109,30 @@ private:
   llvm::DenseMap<llvm::MDNode *, TbaaTag> tbaaTags;
   llvm::DenseMap<llvm::MDNode *, LoopHintsId> hints;
   llvm::DenseMap<ArrayRef<uintptr_t>, NotesId> notesByKey;
+};
+
+/// Imports the metadata of one function's instructions. (import_attachments.cpp)
+class AttachmentImporter {
+public:
+  AttachmentImporter(Importer &importer, Function &fn) : importer(importer), fn(fn) {}
+
+  /// `made` is the last instruction that was made for `inst`.
+  void importAll(llvm::Instruction &inst, Value made);
+  void importTag(llvm::MDNode *tag, Value made);
+  ScopesId scopes(llvm::MDNode *in, llvm::MDNode *notIn);
+  /// Comes after the last instruction.
+  void importLoopHints();
+
+private:
+  bool importWeights(llvm::MDNode *profile, Value made);
+  SmallVector<Scope, 2> scopeList(llvm::MDNode *list);
+
+  Importer &importer;
+  Function &fn;
+  llvm::DenseMap<Block, llvm::MDNode *> latches;
+  llvm::DenseMap<std::pair<llvm::MDNode *, llvm::MDNode *>, ScopesId> scopeLists;
+  llvm::DenseMap<llvm::MDNode *, Scope> scopeIds;
+  llvm::DenseMap<llvm::Metadata *, ScopeDomain> domainIds;
 };
 
 } // namespace hone

@@ -6,7 +6,6 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/ProfDataUtils.h"
 
 namespace hone {
 
@@ -47,7 +46,7 @@ llvm::AllocaInst *trackedSlot(const llvm::DbgVariableRecord &record) {
 class BodyImporter {
 public:
   BodyImporter(Importer &importer, llvm::Function &source, Function &fn)
-      : importer(importer), source(source), fn(fn), values(importer.values) {}
+      : importer(importer), source(source), fn(fn), values(importer.values), attachments(importer, fn) {}
 
   StringRef run() {
     if (source.hasGC())
@@ -66,7 +65,7 @@ public:
         return obstacle;
     }
     fillPhis();
-    importLoopHints();
+    attachments.importLoopHints();
     for (auto [record, before] : records)
       importRecord(*record, before);
     fn.markUnchanged();
@@ -184,9 +183,9 @@ private:
       if (inst.hasName())
         fn.setName(result, importer.name(inst));
       if (!tags.empty() && tags.front().first == &inst)
-        importTag(tags.consume_front().second, result);
+        attachments.importTag(tags.consume_front().second, result);
       if (inst.hasMetadataOtherThanDebugLoc())
-        importMetadata(inst, result);
+        attachments.importAll(inst, result);
       if (fn.is(result, Op::TailCall))
         return;
     }
@@ -460,7 +459,8 @@ private:
       return {};
     if (operation.op == Op::ScopeDecl) {
       Value declaration = make(operation, {});
-      fn.setScopes(declaration, scopes(cast<llvm::NoAliasScopeDeclInst>(call).getScopeList(), nullptr));
+      fn.setScopes(declaration,
+                   attachments.scopes(cast<llvm::NoAliasScopeDeclInst>(call).getScopeList(), nullptr));
       return declaration;
     }
     if (!isModelled(call, call.arg_size()) || (operation.type.isFloatOrVector() && call.isStrictFP()))
@@ -481,102 +481,6 @@ private:
         arriving[blockOf(block).index] = operand;
       for (Edge e : fn.incoming(fn.block(phi)))
         fn.setIncomingValue(phi, e, value(arriving[fn.source(e).index]));
-    }
-  }
-
-  void importTag(llvm::MDNode *tag, Value made) {
-    if (!hasTrait(fn.op(made), op_traits::Accesses))
-      return; // An opaque instruction does without.
-    Access access = fn.access(made);
-    access.tbaa = importer.tbaaTag(tag);
-    fn.setAccess(made, access);
-  }
-
-  void importMetadata(Instruction &inst, Value made) {
-    Originals::Attachments all, kept;
-    inst.getAllMetadataOtherThanDebugLoc(all);
-    llvm::MDNode *in = nullptr, *notIn = nullptr;
-    for (auto [kind, node] : all) {
-      if (kind == LLVMContext::MD_tbaa && hasTrait(fn.op(made), op_traits::Accesses)) {
-        importTag(node, made);
-      } else if (kind == LLVMContext::MD_alias_scope) {
-        in = node;
-      } else if (kind == LLVMContext::MD_noalias) {
-        notIn = node;
-      } else if (kind == LLVMContext::MD_loop) {
-        latches[current] = node;
-      } else if (kind == LLVMContext::MD_captures) {
-        continue; // With it, a store could not stand in for a later one of the same pointer.
-      } else if (kind != LLVMContext::MD_DIAssignID &&
-                 !(kind == LLVMContext::MD_prof && importWeights(node, made))) {
-        kept.emplace_back(kind, node);
-      }
-    }
-    fn.setNotes(made, importer.notes(fn.operation(made), kept));
-    if ((in || notIn) && !fn.is(made, Op::ScopeDecl))
-      fn.setScopes(made, scopes(in, notIn));
-  }
-
-  /// Returns false for what is carried instead: the counts and values of calls, and the hints on selects.
-  bool importWeights(llvm::MDNode *profile, Value made) {
-    SmallVector<uint32_t, 8> weights;
-    llvm::extractBranchWeights(profile, weights);
-    if (fn.is(made, Op::Select) && fn.global().entryCount && weights.size() == 2) {
-      if (double total = static_cast<double>(weights[0]) + weights[1]; total != 0)
-        fn.setChance(fn.operand(made, 0), static_cast<float>(weights[0] / total));
-      return true;
-    }
-    if (!isTerminator(fn.op(made)))
-      return false;
-    if (weights.size() != fn.outgoing(current).size())
-      return !isCall(fn.op(made));
-    for (auto [e, weight] : llvm::zip(fn.outgoing(current), weights))
-      fn.setWeight(e, std::min(weight, Function::NoWeight - 1));
-    return !weights.empty();
-  }
-
-  ScopesId scopes(llvm::MDNode *in, llvm::MDNode *notIn) {
-    ScopesId &id = scopeLists[{in, notIn}];
-    if (!id)
-      id = fn.addScopes({scopeList(in), scopeList(notIn)});
-    return id;
-  }
-
-  SmallVector<Scope, 2> scopeList(llvm::MDNode *list) {
-    // Many accesses may share a list, and each would pay for its length. Without it they promise less.
-    constexpr unsigned MaxScopes = 256;
-    SmallVector<Scope, 2> result;
-    if (!list || list->getNumOperands() > MaxScopes)
-      return result;
-    for (const llvm::MDOperand &operand : list->operands()) {
-      auto *node = dyn_cast<llvm::MDNode>(operand);
-      Scope &scope = scopeIds[node];
-      if (!scope) {
-        ScopeDomain &domain =
-            domainIds[node && node->getNumOperands() > 1 ? node->getOperand(1).get() : nullptr];
-        if (!domain)
-          domain = fn.addScopeDomain();
-        scope = fn.addScope(domain);
-      }
-      result.push_back(scope);
-    }
-    llvm::sort(result);
-    return result;
-  }
-
-  /// LLVM marks a loop's latches, hone its header, if all the latches agree. Block ids are in reverse
-  /// post-order here.
-  void importLoopHints() {
-    if (latches.empty())
-      return;
-    for (llvm::BasicBlock *block : order) {
-      Block header = blockOf(block);
-      SmallVector<llvm::MDNode *, 4> marks;
-      for (Edge e : fn.incoming(header))
-        if (fn.source(e) >= header)
-          marks.push_back(latches.lookup(fn.source(e)));
-      if (!marks.empty() && marks[0] && llvm::all_equal(marks))
-        fn.setLoopHints(header, {.given = importer.loopHints(marks[0])});
     }
   }
 
@@ -617,16 +521,13 @@ private:
   llvm::Function &source;
   Function &fn;
   llvm::DenseMap<const llvm::Value *, Value> &values;
-  StringRef obstacle;
+  AttachmentImporter attachments;
+  StringRef obstacle; ///< What hone cannot model, once something is found.
 
   SmallVector<llvm::BasicBlock *, 16> order;
   SmallVector<Block, 16> blocks; ///< By LLVM's block number; none for an unreachable block.
   SmallVector<std::pair<llvm::PHINode *, Value>, 8> phis;
   SmallVector<std::pair<llvm::DbgRecord *, Value>, 8> records;
-  llvm::DenseMap<Block, llvm::MDNode *> latches;
-  llvm::DenseMap<std::pair<llvm::MDNode *, llvm::MDNode *>, ScopesId> scopeLists;
-  llvm::DenseMap<llvm::MDNode *, Scope> scopeIds;
-  llvm::DenseMap<llvm::Metadata *, ScopeDomain> domainIds;
 
   // The place of the instruction that is being translated, and the first that was made for it.
   Block current;

@@ -1,5 +1,6 @@
 // Decodes type tags, loop hints and the metadata that promises something about a value.
 #include "bridge/import.h"
+#include "bridge/vocabulary.h"
 
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
@@ -29,7 +30,6 @@ MDNode *nodeAt(const MDNode *node, unsigned index) {
 
 } // namespace
 
-/// A type node is a name, then pairs of a type and an offset; a scalar may leave out its offset.
 void DetachedTags::takeFrom(llvm::Function &source) {
   tags.clear();
   firstOfBlock.resize(source.getMaxBlockNumber());
@@ -52,6 +52,7 @@ void DetachedTags::putBack() {
     inst->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
 }
 
+/// A type node is a name, then pairs of a type and an offset; a scalar may leave out its offset.
 TbaaType Importer::tbaaType(const MDNode *root) {
   SmallVector<const MDNode *, 8> pending;
   auto idOf = [&](const MDNode *node) {
@@ -172,12 +173,8 @@ LoopHintsId Importer::loopHints(MDNode *node) {
   if (!id) {
     LoopHints decoded;
     for (unsigned index = 1; index < node->getNumOperands(); ++index) {
-      const auto *hint = llvm::dyn_cast_or_null<llvm::MDTuple>(nodeAt(node, index));
-      const auto *label = hint && hint->getNumOperands()
-                              ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
-                              : nullptr;
-      if (StringRef name = label ? label->getString() : "";
-          name.consume_front("llvm.loop.") || name.consume_front("llvm."))
+      const MDNode *hint = nodeAt(node, index);
+      if (StringRef name = hintName(hint); name.consume_front("llvm.loop.") || name.consume_front("llvm."))
         decoded.values.emplace_back(name, integerAt(hint, 1) ? numberAt(hint, 1, INT64_MAX) : 1);
     }
     originals.loopHints.add(node);

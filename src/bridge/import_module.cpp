@@ -1,4 +1,4 @@
-// Imports the data layout, types and globals.
+// Drives import: the data layout, then all globals, so that a body may name any of them, then the bodies.
 #include "bridge/import.h"
 #include "support/crash_note.h"
 

@@ -265,4 +265,11 @@ ArrayRef<std::pair<Attribute::AttrKind, Fact>> valueAttributeNames() {
   return Names;
 }
 
+StringRef hintName(const llvm::Metadata *operand) {
+  const auto *hint = llvm::dyn_cast_or_null<llvm::MDTuple>(operand);
+  const auto *label =
+      hint && hint->getNumOperands() ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0)) : nullptr;
+  return label ? label->getString() : "";
+}
+
 } // namespace hone

@@ -27,4 +27,7 @@ void encodeFlags(Flags flags, llvm::Instruction &inst);
 ArrayRef<std::pair<llvm::Attribute::AttrKind, Attr>> functionAttributeNames();
 ArrayRef<std::pair<llvm::Attribute::AttrKind, Fact>> valueAttributeNames();
 
+/// The name of an operand of `!llvm.loop`, such as "llvm.loop.unroll.count"; empty if it is no hint.
+StringRef hintName(const llvm::Metadata *operand);
+
 } // namespace hone

@@ -1,4 +1,5 @@
 #include "input.h"
+
 #include "lazy_verifier.h"
 #include "nesting.h"
 

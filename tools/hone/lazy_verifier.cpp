@@ -53,7 +53,7 @@ bool LazyVerifier::findsModuleBroken(raw_ostream &problems, bool &hasBrokenDebug
   return verifyModule(module, &problems, &hasBrokenDebugInfo);
 }
 
-/// Otherwise they are about to be verified.
+/// Whether an earlier call has shown them to be valid. If not, this call is about to.
 bool LazyVerifier::hasVerifiedAttributes(const CallBase &call) {
   if (call.getIntrinsicID() != Intrinsic::not_intrinsic || call.isInlineAsm() || call.isMustTailCall() ||
       call.hasOperandBundles() || call.getFunctionType()->isVarArg())

@@ -1,5 +1,7 @@
 #include "host_passes.h"
 
+#include "bridge/vocabulary.h"
+
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/WarnMissedTransforms.h"
@@ -44,10 +46,7 @@ struct GuardedPass : PassInfoMixin<GuardedPass> {
 bool mayRequestTransformation(const BasicBlock &block) {
   const MDNode *loop = block.getTerminator()->getMetadata(LLVMContext::MD_loop);
   return loop && any_of(loop->operands(), [](const Metadata *operand) {
-           const auto *hint = dyn_cast_or_null<MDTuple>(operand);
-           const auto *label =
-               hint && hint->getNumOperands() ? dyn_cast_or_null<MDString>(hint->getOperand(0)) : nullptr;
-           StringRef name = label ? label->getString() : "";
+           StringRef name = hintName(operand);
            return name.ends_with(".enable") || name.ends_with(".count") || name.ends_with(".full");
          });
 }
