@@ -1,3 +1,4 @@
+// Whether two locations overlap: the half of `AliasAnalysis` that knows objects, offsets, types and scopes.
 #include "analysis/alias.h"
 
 #include "ir/address.h"
@@ -168,7 +169,6 @@ AliasAnalysis::Objects AliasAnalysis::collectObjects(Value base) const {
     if (kind == Kind::Unknown || objects.count == Objects::Capacity)
       return unknown;
     Object &added = objects.items[objects.count++] = {at, kind};
-
     fetched = isTimed ? &added : fetched;
   }
   return objects;

@@ -237,8 +237,8 @@ private:
   Variables variables;
   SmallVector<Lemma, 4> lemmas; ///< Proved or being proved. Each may rest on those before it.
   SmallVector<std::pair<Linear, unsigned>, 4> failures; ///< Of `proveOnEntry`, with the nesting at the time.
-  llvm::SmallDenseSet<uint64_t, 64>
-      visited; ///< Hashes of goals that are open or failed. A collision only loses a proof.
+  /// Hashes of goals that are open or failed. A collision only loses a proof.
+  llvm::SmallDenseSet<uint64_t, 64> visited;
   int stepsLeft = MaxSteps;
   unsigned nesting = 0, searches = 0;
 };

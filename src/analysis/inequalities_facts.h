@@ -143,7 +143,8 @@ private:
   void defineShift(Variable v, Term inst);
   void defineWrapping(Variable v, const Linear &least, const Linear &greatest, bool isExact = false);
 
-  Value skipIdlePhis(Value v, unsigned depth = 0) const;
+  // inequalities_counters.cpp
+  Value skipIdlePhis(Value v, unsigned level = 0) const;
   Value startOf(Value phi) const;
   Value nextOf(Value phi) const;
   std::optional<Steps> stepsFrom(Value phi, Term v, bool isSigned, unsigned &stepsLeft) const;
@@ -164,7 +165,18 @@ private:
 
 /// The operands of an `and` (if `both` is true) or an `or`, also one that is written as a select.
 std::optional<std::pair<Term, Term>> logicalOperands(Term condition, bool both);
-/// The `with.overflow` intrinsic of which `condition` is the flag, or the empty term.
-Term overflowCheckOf(Term condition);
+
+inline Wide toWide(const APInt &bits, bool isSigned) {
+  return isSigned ? Wide{bits.getSExtValue()} : Wide{bits.getZExtValue()};
+}
+
+inline bool isAddition(Term v) { return v.is(Op::Add) || (v.is(Op::Or) && v.has(Flag::Disjoint)); }
+inline bool cannotWrap(Term v, bool isSigned) { return v.is(Op::Or) || v.has(noWrap(isSigned)); }
+
+/// The `with.overflow` intrinsic of which `v` is that member.
+inline Term checkWithMember(Term v, unsigned member) {
+  return v.is(Op::ExtractValue) && v.operation().member() == member && isOverflowCheck(v[0].op()) ? v[0]
+                                                                                                  : v.none();
+}
 
 } // namespace hone

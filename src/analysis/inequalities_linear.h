@@ -10,7 +10,7 @@
 namespace hone {
 
 __extension__ using Wide = __int128;
-using Variable = Id<struct VariableTag>;
+using Variable = Id<struct LinearVariableTag>;
 
 /// A constant plus a few multiples of variables. A result that is too large to hold tests false, as does all
 /// that is computed from it.

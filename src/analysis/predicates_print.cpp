@@ -1,3 +1,4 @@
+// `print-predicateinfo`: the facts that each edge and each assume adds.
 #include "analysis/predicates.h"
 #include "ir/printer.h"
 

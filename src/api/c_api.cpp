@@ -1,3 +1,4 @@
+// The C interface. Beyond calling `optimize`, it verifies the module and fills in its target.
 #include "hone/hone.h"
 #include "hone/hone.hpp"
 

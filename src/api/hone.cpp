@@ -1,3 +1,4 @@
+// `optimize`: lowers coroutines, imports the module, runs the pipeline, hands on the remarks, and exports.
 #include "hone/hone.hpp"
 
 #include "api/coroutines.h"

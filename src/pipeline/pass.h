@@ -10,7 +10,7 @@ namespace hone {
 
 class LoopRound;
 
-/// From the outside in.
+/// What a pass works on, from the outside in. (The -O levels are `OptLevel`.)
 enum class Level : uint8_t { Module, Cgscc, Function, Loop };
 
 /// A pass with its options bound. Only the member for its level is set.
@@ -38,7 +38,7 @@ struct Pass {
   std::vector<Parameter> parameters;
 
   bool isRequired = false;
-  bool leavesDeadFunctions = false;
+  bool erasesDeadFunctions = false;
   std::vector<StringRef> ignoredParameters;
   StringRef replacedPass, replacingFlag;
   void (*prepare)(Module &) = nullptr;
@@ -72,7 +72,7 @@ struct Pass {
   }
   /// For a cgscc pass: its phase erases each discardable function as soon as the last use has gone.
   Pass &&erasingDeadFunctions() && {
-    leavesDeadFunctions = true;
+    erasesDeadFunctions = true;
     return std::move(*this);
   }
 };

@@ -123,6 +123,12 @@ ArrayRef<Pass> allPasses() {
       pass("bdce", "Remove the work on bits that nothing reads", removeDeadBits),
       pass("reassociate", "Regroup sums and products, so that constants meet and equal ones look alike",
            reassociate),
+      pass("dead-records", "Drop the debug records that no debugger would see", dropDeadRecords),
+      pass("dce", "Erase unused instructions", eraseUnusedCode),
+      pass("adce", "Erase all instructions that no effect depends on", eraseDeadCode),
+      pass("lower-constant-intrinsics", "Answer __builtin_constant_p and __builtin_object_size",
+           lowerConstantIntrinsics)
+          .required(),
 
       // Control flow.
       pass("simplifycfg", "Remove needless blocks and branches, and turn small ones into selects",
@@ -140,13 +146,7 @@ ArrayRef<Pass> allPasses() {
               {"forward-switch-cond", "hoist-loads-stores-with-cond-faulting", "speculate-unpredictables"}),
       pass("jump-threading", "Copy small blocks for the paths that decide their branch", threadJumps,
            ThreadingOptions{}, {{"threshold", &ThreadingOptions::threshold, "jump-threading-threshold"}}),
-      pass("dead-records", "Drop the debug records that no debugger would see", dropDeadRecords),
-      pass("dce", "Erase unused instructions", eraseUnusedCode),
-      pass("adce", "Erase all instructions that no effect depends on", eraseDeadCode),
       pass("lower-expect", "Turn __builtin_expect into branch weights", lowerExpect),
-      pass("lower-constant-intrinsics", "Answer __builtin_constant_p and __builtin_object_size",
-           lowerConstantIntrinsics)
-          .required(),
       pass("tailcallelim", "Mark tail calls, and turn tail recursion into loops", optimizeTailCalls,
            TailCallOptions{}, {{"mark-calls", &TailCallOptions::markCalls}}),
 
@@ -222,7 +222,7 @@ ArrayRef<Pass> allPasses() {
             {"profile-peeling", &UnrollOptions::profilePeeling},
             {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})
           .ignoring({"O0", "O1", "O2"}),
-      pass("tidy-copies", "Run the walk and SROA if a loop was unrolled", tidyCopies),
+      pass("tidy-copies", "Run the walk and SROA if a loop was unrolled or vectorized", tidyCopies),
 
       // Vectors.
       pass("loop-vectorize", "Run several iterations of a loop at once, in vectors", vectorizeLoops,
@@ -233,6 +233,7 @@ ArrayRef<Pass> allPasses() {
             {"interleave", &VectorizeOptions::interleave, "force-vector-interleave"}}),
       pass("slp-vectorizer", "Merge neighbouring stores, long sums and what they need into vectors",
            vectorizeBlocks, SlpOptions{}, {{"force", &SlpOptions::force}}),
+
       // GPUs.
       pass("nvvm-reflect", "Answer libdevice's questions about the card and the float mode", foldReflection),
       pass("infer-address-spaces", "Access a GPU's global, shared or private memory without generic pointers",

@@ -1,3 +1,4 @@
+// Pipelines and the table of passes as text, for `-print-pipeline-passes` and `-print-passes`.
 #include "pipeline/pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"

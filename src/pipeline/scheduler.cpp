@@ -167,19 +167,19 @@ private:
   }
 
   void runBottomUp(const Step &adaptor) {
-    SmallVector<void (*)(Module &)> hooks;
+    SmallVector<void (*)(Module &)> preparers;
     SmallVector<void (*)(Global &, Context &)> finishers;
     bool erasesDeadFunctions = false;
     adaptor.any([&](const Step &step) {
-      if (step.pass && step.pass->prepare && !llvm::is_contained(hooks, step.pass->prepare))
-        hooks.push_back(step.pass->prepare);
+      if (step.pass && step.pass->prepare && !llvm::is_contained(preparers, step.pass->prepare))
+        preparers.push_back(step.pass->prepare);
       if (step.pass && step.pass->finish && !llvm::is_contained(finishers, step.pass->finish))
         finishers.push_back(step.pass->finish);
-      erasesDeadFunctions |= step.pass && step.pass->leavesDeadFunctions;
+      erasesDeadFunctions |= step.pass && step.pass->erasesDeadFunctions;
       return false;
     });
-    for (auto hook : hooks)
-      hook(module);
+    for (auto prepare : preparers)
+      prepare(module);
 
     Lists<GlobalId> references = referenceGraph(module), functionsOfTask;
     std::optional<DeadFunctions> deadFunctions;

@@ -36,7 +36,8 @@ bool callsKnownBody(const Function &fn, Value v) {
   return v.index < fn.valueLimit() && isCall(fn.op(v)) && fn.module().globals[fn.directCallee(v)].body;
 }
 
-/// Constants don't count: debug records make some, and must not change when ids are handed out anew.
+/// Compacting takes time for the whole function, so it waits until a third of the instructions are
+/// tombstones.
 bool isWorthCompacting(const Function &fn) {
   constexpr unsigned FewTombstones = 64;
   unsigned tombstones = fn.valueLimit() - fn.constants().size() - fn.argumentCount() - fn.instructionCount();
