@@ -17,7 +17,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from bitcode import bitcode
+from bitcode import Variant, bitcode
 from cache import Facts, cached, digest, scratch
 from process import Failed, exit_status, expect, must, note
 from shapes import SHAPES
@@ -104,7 +104,7 @@ class Bench:
         return not any(faults.values())
 
     def check_large_module(self) -> bool:
-        sqlite = bitcode(next(each for each in WORKLOADS if each.name == "sqlite3"), debug_info=False)
+        sqlite = bitcode(next(each for each in WORKLOADS if each.name == "sqlite3"), Variant())
         original = sqlite.modules(per_tu=False)[0]
 
         def build(folder: Path) -> Facts:
