@@ -20,5 +20,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAG
   find_package(mimalloc 2 QUIET)
   if(mimalloc_FOUND)
     target_link_libraries(hone PRIVATE mimalloc)
+    set_source_files_properties(hone/heap.cpp PROPERTIES COMPILE_DEFINITIONS HONE_MIMALLOC SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endif()
