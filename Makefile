@@ -6,7 +6,7 @@ CXX_FILES = $(shell find $(wildcard bench examples include src tools test) -name
             $(wildcard bench/drivers/*.c)
 export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hone-ruff/bin
 
-.PHONY: release checked asan tsan install package demo test bench bench-scaling bench-gpu fuzz lint format setup setup-linters
+.PHONY: release checked asan tsan install package demo test bench bench-scaling bench-library bench-gpu fuzz lint format setup setup-linters
 
 release checked asan tsan: setup
 	@test -f build/$@/build.ninja || cmake --preset $@
@@ -25,7 +25,11 @@ test: checked
 	ctest --preset checked
 
 bench: release
-	bench/run.py --hone $(HONE) $(ARGS)
+	bench/run.py --hone '$(HONE) -j 1' --chart docs/speed.svg $(ARGS)
+
+bench-library: release
+	cmake --build build/release --target hone-library-bench
+	bench/library.py build/release/bin/hone-library-bench $(ARGS)
 
 bench-scaling: release
 	bench/scaling.py --hone $(HONE) $(ARGS)

@@ -50,7 +50,7 @@ done:
   ret i64 %result
 }
 )";
-constexpr unsigned ModuleRuns = 4, JitRuns = 600;
+constexpr unsigned ModuleTurns = 4, JitTurns = 600;
 
 const ExitOnError Check("hone-library-bench: ");
 
@@ -74,15 +74,19 @@ public:
   }
 
   /// Prints a row, and returns the speed-ups without and with the check of the input.
-  std::array<double, 2> run(MemoryBufferRef input, unsigned runs) const {
+  /// With one call in a row, each finds the caches as the other optimizer has left them.
+  std::array<double, 2> run(MemoryBufferRef input, unsigned turns, unsigned callsInARow = 1) const {
     constexpr const char *Level = "default<O2>";
     double theirs = INFINITY, ours = INFINITY, checked = INFINITY;
-    for (unsigned turn = 0; turn < runs; ++turn) {
-      // Each call of hone follows one of LLVM, and so finds the caches as cold as a host would leave them.
+    auto repeat = [&](double &best, function_ref<LLVMErrorRef(LLVMModuleRef)> call) {
+      for (unsigned done = 0; done < callsInARow; ++done)
+        keepBest(best, input, call);
+    };
+    for (unsigned turn = 0; turn < turns; ++turn) {
       HoneOptionsRef options = turn % 2 == 0 ? unchecked : nullptr;
-      keepBest(theirs, input, [&](LLVMModuleRef m) { return LLVMRunPasses(m, Level, target, llvmOptions); });
-      keepBest(options ? ours : checked, input,
-               [&](LLVMModuleRef m) { return HoneRunPasses(m, Level, target, options); });
+      repeat(theirs, [&](LLVMModuleRef m) { return LLVMRunPasses(m, Level, target, llvmOptions); });
+      repeat(options ? ours : checked,
+             [&](LLVMModuleRef m) { return HoneRunPasses(m, Level, target, options); });
     }
     outs() << formatv("| {0,9:f3} | {1,9:f3} | {2,8:f1} | {3,10:f1} | {4}\n", 1e3 * theirs, 1e3 * ours,
                       theirs / ours, theirs / checked, input.getBufferIdentifier());
@@ -117,13 +121,14 @@ private:
 int main(int argc, char **argv) {
   Race race;
   outs() << "|   LLVM ms |   hone ms | speed-up | with check | input\n|--:|--:|--:|--:|---\n";
-  race.run({JitFunction, "a function of 20 instructions"}, JitRuns);
+  race.run({JitFunction, "a function of 20 instructions, ten in a row"}, JitTurns / 10, 10);
+  race.run({JitFunction, "a function of 20 instructions, with cold caches"}, JitTurns);
   std::array<double, 2> logs = {};
   for (const char *path : ArrayRef(argv + 1, argv + argc)) {
     ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path);
     if (!file)
       Check(createFileError(path, file.getError()));
-    std::array<double, 2> speedUps = race.run(**file, ModuleRuns);
+    std::array<double, 2> speedUps = race.run(**file, ModuleTurns);
     for (auto [sum, speedUp] : zip(logs, speedUps))
       sum += std::log(speedUp) / (argc - 1);
   }

@@ -18,6 +18,7 @@ from statistics import geometric_mean
 
 from bitcode import Bitcode, Variant, bitcode, reference_program
 from cache import scratch
+from chart import draw
 from process import Broken, Failed, Outcome, exit_status, expect, must, race
 from table import Table
 from toolchain import check_dwarf, check_output, llc, opt, optimize, section_bytes
@@ -30,6 +31,7 @@ class Settings:
     variant: Variant
     per_tu: bool
     runs: int
+    chart: Path | None
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,9 @@ def report(measurement: str, codes: Sequence[Bitcode], settings: Settings) -> bo
     if table and len(rows) == len(codes):
         means = [geometric_mean(figure.ratio for figure in column) for column in zip(*rows, strict=True)]
         table.row("geomean", *(cell for mean in means for cell in ("", "", f"{mean:.2f}")))
+        if settings.chart and measurement == "speed" and not settings.per_tu:
+            speed_ups = {code.workload.name: row[0].ratio for code, row in zip(codes, rows, strict=True)}
+            draw(settings.chart, f"How many times as fast as opt hone is at {flags}, in CPU time", speed_ups)
     return len(rows) == len(codes)
 
 
@@ -166,6 +171,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--level", choices=("O1", "O2", "O3", "Os", "Oz"), default="O2")
     add("--native", action="store_true", help="compile for this machine's processor")
     add("-g", "--debug-info", action="store_true", help="compile with -g and verify the objects' DWARF")
+    add("--chart", type=Path, metavar="FILE.svg", help="draw the speed-ups on whole programs")
     add("--runs", type=int, default=3, help="take the best of this many (default 3)")
     options = parser.parse_args()
     if options.runs < 1:
@@ -183,7 +189,7 @@ def main() -> bool:
     passed = True
     for measurement in [options.measure] if options.measure else ["speed", "code"]:
         for per_tu in [options.scope == "per-tu"] if options.scope else [False, True]:
-            passed &= report(measurement, codes, Settings(hone, variant, per_tu, options.runs))
+            passed &= report(measurement, codes, Settings(hone, variant, per_tu, options.runs, options.chart))
     return passed
 
 

@@ -1,5 +1,5 @@
-// Starts mimalloc's heap on huge pages. The command touches most of its memory just once, so on a small module
-// page faults would take a tenth of its time.
+// Starts mimalloc's heap on huge pages. The command touches most of its memory just once, so on a small
+// module page faults would take a tenth of its time.
 //
 // Only the start is huge. A virtual machine may have returned its free huge pages to the host, and getting
 // each back takes longer than the faults that it saves; the few that the last process freed are still there.
@@ -21,7 +21,8 @@ void startHeapOnHugePages() {
     return;
   char *segment = static_cast<char *>(region) + -reinterpret_cast<uintptr_t>(region) % SegmentBytes;
   if (madvise(segment, HugeBytes, MADV_HUGEPAGE) == 0)
-    mi_manage_os_memory(segment, SegmentBytes, /*is_committed=*/true, /*is_large=*/false, /*is_zero=*/true, -1);
+    mi_manage_os_memory(segment, SegmentBytes, /*is_committed=*/true, /*is_large=*/false, /*is_zero=*/true,
+                        -1);
 }
 
 // This must come before the first allocation, which the constructors of libraries make.
