@@ -36,7 +36,8 @@ CAMPAIGNS = (
     Campaign(
         6, "checked", "functions.py", f"--spread --passes-file {shlex.quote(str(HERE / 'pipelines.txt'))}"
     ),
-    Campaign(12, "checked", "functions.py", RANDOM),
+    Campaign(10, "checked", "functions.py", RANDOM),
+    Campaign(2, "checked", "functions.py", f"{LEVELS} --profile"),
     Campaign(6, "checked", "csmith.py", RANDOM),
     Campaign(5, "checked", "exceptions.py", f"{LEVELS} --random-passes 1"),
     Campaign(5, "checked", "records.py", f"{LEVELS} --random-passes 1"),

@@ -20,10 +20,18 @@ namespace {
 
 using namespace llvm;
 
-enum Fault : unsigned { UsedPoison, Misaligned, Overlap, FalseAssumption, Unreachable, FaultCount };
-constexpr const char *FaultNames[] = {"a use of poison", "a misaligned access",
-                                      "a memcpy between overlapping bytes", "a false assumption",
-                                      "unreachable code"};
+enum Fault : unsigned {
+  UsedPoison,
+  Misaligned,
+  Overlap,
+  DivisionByZero,
+  FalseAssumption,
+  Unreachable,
+  FaultCount
+};
+constexpr const char *FaultNames[] = {
+    "a use of poison",    "a misaligned access", "a memcpy between overlapping bytes",
+    "a division by zero", "a false assumption",  "unreachable code"};
 
 /// The instrumented code calls this.
 void stopIf(bool happened, Fault fault, const char *function) {
@@ -100,15 +108,15 @@ private:
     Value *shadow = inheritedShadow(inst);
     for (Use &operand : inst.operands())
       replaceUndefined(operand);
-    if (auto *call = dyn_cast<CallInst>(&inst); inst.isTerminator() || (call && call->isMustTailCall()))
-      return reportFaults();
-    if (!hasShadowType(&inst))
+    auto *call = dyn_cast<CallInst>(&inst);
+    if (inst.isTerminator() || (call && !isa<IntrinsicInst>(call)))
+      reportFaults();
+    if (inst.isTerminator() || (call && call->isMustTailCall()) || !hasShadowType(&inst))
       return;
     ir.SetInsertPoint(inst.getNextNode());
     shadow = either(shadow, ownShadow(inst));
     shadows[&inst] = shadow;
-    if (auto *call = dyn_cast<CallInst>(&inst);
-        call ? call->hasRetAttr(Attribute::NoUndef) : inst.hasMetadata(LLVMContext::MD_noundef))
+    if (call ? call->hasRetAttr(Attribute::NoUndef) : inst.hasMetadata(LLVMContext::MD_noundef))
       note(UsedPoison, shadow);
     inst.dropPoisonGeneratingAnnotations(); // or the code generator would fold the checks away
   }
@@ -364,7 +372,7 @@ private:
       note(UsedPoison, shadowOf(address));
       checkAlignment(address, getLoadStoreAlignment(&inst));
     } else if (inst.isIntDivRem()) {
-      note(UsedPoison, shadowOf(inst.getOperand(1)));
+      checkDivisor(inst.getOperandUse(1));
     } else if (isa<BranchInst, SwitchInst, IndirectBrInst>(inst)) {
       note(UsedPoison, shadowOf(inst.getOperand(0)));
     } else if (isa<UnreachableInst>(inst)) {
@@ -380,6 +388,16 @@ private:
       if (auto *copy = dyn_cast<MemIntrinsic>(call))
         checkBlockOperation(*copy);
     }
+  }
+
+  /// The code generator may move a division above a call that does not return, so the division must not trap.
+  void checkDivisor(Use &divisor) {
+    note(UsedPoison, shadowOf(divisor));
+    if (isa<ConstantInt>(divisor) && !cast<ConstantInt>(divisor)->isZero())
+      return;
+    Value *isZero = ir.CreateIsNull(divisor);
+    note(DivisionByZero, isZero);
+    divisor.set(ir.CreateSelect(isZero, ConstantInt::get(divisor->getType(), 1), divisor));
   }
 
   Value *asInteger(Value *address) { return ir.CreatePtrToInt(address, ir.getInt64Ty()); }
@@ -419,7 +437,7 @@ private:
           either(faults[fault], lanes->getType()->isVectorTy() ? ir.CreateOrReduce(lanes) : lanes);
   }
 
-  /// Calls are slow to compile, so a block reports its faults only at its end.
+  /// Calls are slow to compile, so faults are reported only where control may leave the block.
   void reportFaults() {
     auto *type = FunctionType::get(ir.getVoidTy(), {ir.getInt32Ty(), ir.getInt32Ty(), ir.getPtrTy()}, false);
     Constant *callee =
@@ -435,7 +453,7 @@ private:
   uint64_t noise;
   IRBuilder<> ir;
   DenseMap<Value *, Value *> shadows;
-  std::array<Value *, FaultCount> faults = {}; ///< Whether each has happened in this block.
+  std::array<Value *, FaultCount> faults = {}; ///< Whether each has happened since the last report.
   Constant *name = nullptr;
 };
 
