@@ -15,14 +15,6 @@ constexpr unsigned MaxPathBlocks = 32, MaxPathInstructions = 256, MaxPathFacts =
 
 } // namespace
 
-std::optional<std::pair<Term, Term>> logicalOperands(Term condition, bool both) {
-  if (condition.is(both ? Op::And : Op::Or))
-    return {{condition[0], condition[1]}};
-  if (condition.is(Op::Select) && (both ? condition[2].isZero() : condition[1].isOne()))
-    return {{condition[0], condition[both ? 1 : 2]}};
-  return {};
-}
-
 //===--- Variables ---===//
 
 Variable Variables::intern(Meaning meaning) {

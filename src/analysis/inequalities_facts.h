@@ -163,9 +163,6 @@ private:
   unsigned depth = 0, readsLeft = 192;
 };
 
-/// The operands of an `and` (if `both` is true) or an `or`, also one that is written as a select.
-std::optional<std::pair<Term, Term>> logicalOperands(Term condition, bool both);
-
 inline Wide toWide(const APInt &bits, bool isSigned) {
   return isSigned ? Wide{bits.getSExtValue()} : Wide{bits.getZExtValue()};
 }

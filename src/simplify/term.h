@@ -63,6 +63,15 @@ private:
   Value value;
 };
 
+/// The operands of an `and` (if `both` is true) or an `or`, also one that is written as a select.
+inline std::optional<std::pair<Term, Term>> logicalOperands(Term condition, bool both) {
+  if (condition.is(both ? Op::And : Op::Or))
+    return {{condition[0], condition[1]}};
+  if (condition.is(Op::Select) && (both ? condition[2].isZero() : condition[1].isOne()))
+    return {{condition[0], condition[both ? 1 : 2]}};
+  return {};
+}
+
 constexpr bool isBitwise(Op op) { return op >= Op::And && op <= Op::Xor; }
 constexpr bool isMinMax(Op op) { return op >= Op::SMin && op <= Op::UMax; }
 constexpr bool isOverflowCheck(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }

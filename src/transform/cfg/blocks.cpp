@@ -25,16 +25,11 @@ bool phisAreLocal(const Function &fn, Block b) {
   return true;
 }
 
-/// `v` as it is when its block is entered by `e`.
-Value arrivingBy(const Function &fn, Value v, Edge e) {
-  return fn.is(v, Op::Phi) && fn.block(v) == fn.target(e) ? fn.incomingValue(v, e) : v;
-}
-
 /// Leads `in` straight to where `out` leads. The block between them has local phis, and nothing else of use.
 void redirectPast(Function &fn, Edge in, Edge out) {
   SmallVector<Value, 8> values;
   for (Value phi : fn.phis(fn.target(out)))
-    values.push_back(arrivingBy(fn, fn.incomingValue(phi, out), in));
+    values.push_back(valueArrivingBy(fn, fn.incomingValue(phi, out), in));
   fn.redirect(in, fn.target(out));
   const Value *value = values.begin();
   for (Value phi : fn.phis(fn.target(out)))

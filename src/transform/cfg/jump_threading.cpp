@@ -43,9 +43,7 @@ public:
     scratch.order.assign(fn.blocks());
     scratch.places.reset(fn.blockLimit());
     for (Block b : scratch.order)
-      scratch.places[b] = {fn.orderIndex(b), fn.hasCycles() && llvm::any_of(fn.incoming(b), [&](Edge e) {
-                                               return fn.isBackEdge(e);
-                                             })};
+      scratch.places[b] = {fn.orderIndex(b), headsCycle(fn, b)};
     for (Block b : scratch.order)
       if (b != fn.entry() && fn.isLive(b) && !isHeader(b))
         visit(b);
@@ -80,7 +78,8 @@ private:
       noteAlteredSuccessors(b);
       return fn.eraseBlock(b);
     }
-    if (Block above = fn.onlyPredecessor(b); above && fn.is(fn.terminator(above), Op::Jump) && !fn.label(b)) {
+    if (canMergeIntoPredecessor(fn, b)) {
+      Block above = fn.onlyPredecessor(b);
       fn.mergeIntoPredecessor(b);
       scratch.places[above].isAltered = true;
       b = above;
@@ -312,9 +311,7 @@ private:
       for (Value v : list)
         if (fn.isUsed(v))
           repair(v, copy, clone[v]);
-    for (Value inst = fn.previous(fn.terminator(copy)); inst;)
-      if (Value current = std::exchange(inst, fn.previous(inst)); isDead(fn, current))
-        fn.erase(current);
+    eraseDeadIn(fn, copy);
     if (fn.is(fn.terminator(fn.source(in)), Op::Jump))
       fn.mergeIntoPredecessor(copy);
     if (fn.incoming(b).empty())

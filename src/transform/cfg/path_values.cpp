@@ -22,11 +22,11 @@ template <typename Ask>
 std::optional<bool> askParts(Term condition, bool truth, const Ask &ask, unsigned depth = 0) {
   if (std::optional<bool> answer = ask(condition, truth))
     return answer;
-  bool isLogical = condition.is(Op::Select) && (truth ? condition[2].isZero() : condition[1].isOne());
-  if (depth == MaxConditionDepth || (!isLogical && !condition.is(truth ? Op::And : Op::Or)))
+  auto parts = depth < MaxConditionDepth ? logicalOperands(condition, truth) : std::nullopt;
+  if (!parts)
     return std::nullopt;
-  std::optional<bool> answer = askParts(condition[0], truth, ask, depth + 1);
-  return answer ? answer : askParts(condition[isLogical && !truth ? 2 : 1], truth, ask, depth + 1);
+  std::optional<bool> answer = askParts(parts->first, truth, ask, depth + 1);
+  return answer ? answer : askParts(parts->second, truth, ask, depth + 1);
 }
 
 /// The same for the condition of the branch that `e` leaves, if it leaves one.

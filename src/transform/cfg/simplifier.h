@@ -37,7 +37,7 @@ private:
   void removeDeadCycles();
   void drain();
   void enqueue(Block b);
-  void enqueuePredecessors(Block b);
+  void enqueueOnlyPredecessor(Block b);
   void visit(Block b);
   bool simplifyJoin(Block b);
   bool simplifyTerminator(Block b);
@@ -101,8 +101,6 @@ private:
   bool needsAnotherRound = false;
 };
 
-/// Whether the block has nothing to run but `unreachable`.
-inline bool isDeadEnd(const Function &fn, Block b) { return fn.is(fn.first(b), Op::Unreachable); }
 inline bool isUnpredictable(const Function &fn, Block b) { return fn.notes(fn.terminator(b)).unpredictable; }
 
 } // namespace hone

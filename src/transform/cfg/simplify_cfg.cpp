@@ -50,12 +50,11 @@ void CfgSimplifier::startRound() {
   scratch.order.assign(fn.blocks());
   while (!scratch.postponed.empty())
     scratch.states[scratch.postponed.pop_back_val()].isPending = true;
-  bool hasCycles = fn.hasCycles();
   for (Block b : scratch.order) {
     BlockState &state = scratch.states[b];
     state.absorbed = 0;
     bool wasHeader = state.isHeader;
-    state.isHeader = hasCycles && llvm::any_of(fn.incoming(b), [&](Edge e) { return fn.isBackEdge(e); });
+    state.isHeader = headsCycle(fn, b);
     if (state.isHeader)
       foldPhis(b);
     else if (wasHeader)
@@ -78,7 +77,7 @@ void CfgSimplifier::drain() {
       fn.eraseBlock(b);
     } else {
       enqueue(b);
-      enqueuePredecessors(b);
+      enqueueOnlyPredecessor(b);
     }
   }
 }
@@ -93,7 +92,7 @@ void CfgSimplifier::enqueue(Block b) {
 }
 
 /// The rules look ahead from a block only into blocks that belong to it.
-void CfgSimplifier::enqueuePredecessors(Block b) {
+void CfgSimplifier::enqueueOnlyPredecessor(Block b) {
   if (Block predecessor = fn.onlyPredecessor(b))
     enqueue(predecessor);
 }
@@ -110,7 +109,7 @@ void CfgSimplifier::visit(Block b) {
   changed |= fn.isLandingPad(b) && removeEmptyCleanup(b);
   scratch.states[b].isPending = false;
   if (changed) {
-    enqueuePredecessors(b);
+    enqueueOnlyPredecessor(b);
     // What now ends this block may have a twin in another predecessor of its successor.
     if (fn.is(fn.terminator(b), Op::Jump) && (options.sinkCommonCode || fn.isLandingPad(b)))
       enqueue(fn.successor(b, 0));

@@ -1,5 +1,5 @@
 // Simplifies the control-flow graph: removes blocks and branches that decide nothing, and turns small ones
-// into straight code.
+// into straight code. simplifier.h explains the driver, and lists the rules.
 #pragma once
 
 #include "ir/context.h"

@@ -2,6 +2,7 @@
 // a branch.
 #include "simplify/builder.h"
 #include "simplify/known_bits.h"
+#include "simplify/term.h"
 #include "transform/cfg/simplifier.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
@@ -60,15 +61,12 @@ void becomeSwitch(Function &fn, Edge matching, Value subject, Value constant) {
 
 /// Gathers the comparisons of `a == 1 || a == 2 || ...`, or with `Ne` of `a != 1 && a != 2 && ...`.
 bool gatherTerms(const Function &fn, Value condition, IntPredicate predicate, SmallVectorImpl<Value> &terms) {
-  bool isOr = predicate == IntPredicate::Eq;
   for (SmallVector<Value, 8> open = {condition}; !open.empty();) {
     Value v = open.pop_back_val();
     if (open.size() + terms.size() >= MaxTerms)
       return false;
-    if (fn.is(v, isOr ? Op::Or : Op::And))
-      open.append({fn.operand(v, 1), fn.operand(v, 0)});
-    else if (fn.is(v, Op::Select) && (isOr ? fn.isOne(fn.operand(v, 1)) : fn.isZero(fn.operand(v, 2))))
-      open.append({fn.operand(v, isOr ? 2 : 1), fn.operand(v, 0)});
+    if (auto parts = logicalOperands({fn, v}, predicate == IntPredicate::Ne))
+      open.append({parts->second, parts->first});
     else if (isCaseTest(fn, v) && fn.operation(v).intPredicate() == predicate &&
              (terms.empty() || fn.operand(v, 0) == fn.operand(terms[0], 0)))
       terms.push_back(v);
@@ -137,7 +135,7 @@ bool CfgSimplifier::absorbCompareChain(Block b) {
     return false;
   Edge otherwise = defaultEdge(fn, b);
   if (fn.is(fn.terminator(b), Op::Branch)) {
-    Edge matching = fn.outgoing(b)[1 - fn.outgoingIndex(otherwise)];
+    Edge matching = otherEdge(fn, otherwise);
     becomeSwitch(fn, matching, subject, caseConstant(fn, matching));
   }
   llvm::SmallDenseSet<Value, 16> seen(llvm::from_range, fn.operands(fn.terminator(b)).drop_front());

@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "simplify/builder.h"
 #include "transform/cfg/simplifier.h"
+#include "transform/utils/edges.h"
 
 namespace hone {
 

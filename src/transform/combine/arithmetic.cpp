@@ -1,5 +1,6 @@
 // Sums, products, quotients and the integer intrinsics.
 #include "transform/combine/combiner.h"
+#include "transform/utils/algebra.h"
 
 namespace hone {
 
@@ -92,13 +93,10 @@ Value Combiner::inferNoWrap(Term a, Term b) {
   if (inst.has(NoWrapFlags) || !looksBounded(a) || !(b.isInt() || looksBounded(b)))
     return {};
   ConstantRange left = range(a), right = op == Op::Shl ? Multiple(inst).factor : range(b);
-  Flags flags = inst.flags();
-  for (bool isSigned : {false, true})
-    if (neverOverflows(op == Op::Shl ? Op::Mul : op, isSigned, left, right))
-      flags |= noWrap(isSigned);
-  if (flags == inst.flags())
+  Flags proven = provenNoWrap(op == Op::Shl ? Op::Mul : op, NoWrapFlags.without(inst.flags()), left, right);
+  if (proven.empty())
     return {};
-  fn.setFlags(inst, flags);
+  fn.setFlags(inst, inst.flags() | proven);
   return inst;
 }
 

@@ -45,7 +45,8 @@ Value Combiner::editOperand(unsigned index, Value operand) {
 }
 
 Value Combiner::erase() {
-  return changeAndSweep(fn, inst, [&] { fn.erase(inst); });
+  eraseWithOperands(fn, inst);
+  return inst;
 }
 
 /// `b` is `a` again if there is only one operand.

@@ -12,7 +12,7 @@
 //
 // Policy:
 //  - A rule is a refinement: it keeps only the flags that stay true, and never reads undef more often.
-//    The two exceptions, which LLVM makes too, are marked in effects.cpp.
+//    The one exception, which LLVM makes too, is marked in effects.cpp.
 //  - It moves toward the canonical forms, so rewriting ends.
 //  - It makes no more instructions than it leaves dead, except in splitting a small aggregate or copy.
 //  - It edits no instruction but its own, whose result it keeps.

@@ -1,5 +1,6 @@
 // Floating point. A rule gives the same bits, apart from those of a NaN, unless a flag allows otherwise.
 #include "transform/combine/combiner.h"
+#include "transform/utils/algebra.h"
 
 namespace hone {
 
@@ -28,7 +29,7 @@ Value Combiner::floatCast(Term a) {
                         a.type().floatFormat() == FloatFormat::Double;
   if (isRoundedTwice && a.op() >= Op::FAdd && a.op() <= Op::FDiv && a.once())
     if (Value x = narrowFloat(a[0], type), y = narrowFloat(a[1], type); x && y)
-      return make(a.op(), x, y, (a.flags() & inst.flags()));
+      return make(a.op(), x, y, a.flags() & inst.flags());
   return {};
 }
 
@@ -51,7 +52,7 @@ Value Combiner::floating(Term a, Term b) {
   auto negated = [&](Value v) { return builder.unary(Op::FNeg, v); };
   // (x + C1) + C2 → x + (C1 + C2), if both may be reassociated
   if ((op == Op::FAdd || op == Op::FMul) && a.is(op) && b.is(Op::Float) && a[1].is(Op::Float) &&
-      (flags & a.flags()).has({Flag::Reassociate, Flag::NoSignedZeros}))
+      (flags & a.flags()).has(Regroupable))
     if (Term merged = term(simplify(fn, Operation::of(op, type), {a[1], b}));
         merged.is(Op::Float) && floatValue(fn, merged).isNormal())
       return make(op, a[0], merged, flags & a.flags());

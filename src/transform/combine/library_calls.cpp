@@ -3,6 +3,7 @@
 #include "ir/address.h"
 #include "ir/effects.h"
 #include "simplify/builder.h"
+#include "simplify/fold.h"
 #include "target/library.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -168,16 +169,15 @@ private:
   bool maySetErrno() const { return !callMemory(fn, call).onlyReadsMemory(); }
 
   bool isNeverNegative(Value v) const {
-    return fn.is(v, Op::FAbs) || fn.is(v, Op::UIToFP) || (fn.is(v, Op::Float) && !floatOf(v).isNegative());
+    return fn.is(v, Op::FAbs) || fn.is(v, Op::UIToFP) ||
+           (fn.is(v, Op::Float) && !floatValue(fn, v).isNegative());
   }
-
-  llvm::APFloat floatOf(Value constant) const { return {type.floatSemantics(), fn.bits(constant)}; }
 
   Value foldPower(Flags flags) {
     Value base = argument(0);
     if (!fn.is(argument(1), Op::Float))
       return {};
-    llvm::APFloat exponent = floatOf(argument(1));
+    llvm::APFloat exponent = floatValue(fn, argument(1));
     Value one = fn.constFloat(type, llvm::APFloat::getOne(type.floatSemantics()).bitcastToAPInt());
     if (exponent.isZero())
       return one;

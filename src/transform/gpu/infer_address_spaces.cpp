@@ -38,9 +38,9 @@ public:
   void run() {
     for (Block b : fn.blocks()) {
       for (Value phi : fn.phis(b))
-        sort(phi);
+        collect(phi);
       for (Value inst : fn.body(b))
-        sort(inst);
+        collect(inst);
     }
     propagate();
     SmallVector<Use, 32> uses;
@@ -68,7 +68,7 @@ private:
                                      [&](Value v) { return fn.type(v) == GenericPointer; });
   }
 
-  void sort(Value inst) {
+  void collect(Value inst) {
     if (isDerived(inst))
       derived.push_back(inst);
     else if (hasTrait(fn.op(inst), op_traits::Accesses) || fn.is(inst, Op::ICmp))

@@ -3,6 +3,7 @@
 #include "ir/address.h"
 #include "ir/effects.h"
 #include "simplify/reinterpret.h"
+#include "transform/utils/accesses.h"
 #include "transform/utils/replace.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -25,14 +26,6 @@ std::optional<uint64_t> offsetInside(const Read &read, const Footprint &outer) {
     return std::nullopt;
   uint64_t offset = read.location.address.distanceFrom(outer.address);
   return offset <= outer.size - read.location.size ? std::optional(offset) : std::nullopt;
-}
-
-/// The index of the last member of the aggregate that starts at or before `offset`.
-uint64_t memberAt(const TypeTable &types, Type aggregate, uint64_t offset) {
-  auto indices = llvm::seq<uint64_t>(1, types.memberCount(aggregate));
-  return llvm::partition_point(indices,
-                               [&](uint64_t i) { return types.member(aggregate, i).offset <= offset; }) -
-         indices.begin();
 }
 
 bool hasOddWidth(const TypeTable &types, Type type) {
@@ -94,7 +87,7 @@ bool keepsBytesApart(const Function &fn, Value load, uint64_t offset, Type part)
 
 Forwarding fromAccess(Function &fn, AliasAnalysis &aliases, const Read &read, Value access) {
   bool isLoaded = fn.is(access, Op::Load);
-  Value value = isLoaded ? access : fn.operand(access, 1);
+  Value value = accessedValue(fn, access);
   Footprint accessed = aliases.footprint(locationOf(fn, access));
   if (fn.access(access).isVolatile ||
       (read.isAtomic && (!fn.access(access).isAtomic() || accessed.size != read.location.size)))

@@ -116,8 +116,7 @@ private:
 
   void mergeBlocks() {
     for (Block b : fn.blocks())
-      if (Block before = fn.onlyPredecessor(b);
-          before && fn.is(fn.terminator(before), Op::Jump) && !fn.label(b))
+      if (canMergeIntoPredecessor(fn, b))
         fn.mergeIntoPredecessor(b);
   }
 

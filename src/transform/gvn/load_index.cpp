@@ -1,5 +1,7 @@
 #include "transform/gvn/load_index.h"
 
+#include "transform/utils/edges.h"
+
 namespace hone {
 
 namespace {
@@ -43,7 +45,7 @@ void LoadIndex::build(Function &fn, const Dominators &tree, AliasAnalysis &alias
   uint32_t next = 0;
   for (Block b : tree.preorder()) {
     starts[b] = next += Stride;
-    if (fn.hasCycles() && llvm::any_of(fn.incoming(b), [&](Edge e) { return fn.isBackEdge(e); }))
+    if (headsCycle(fn, b))
       headers[b] = true;
     for (Value inst : fn.body(b)) {
       positions[inst] = next += Stride;

@@ -5,6 +5,7 @@
 #include "ir/printer.h"
 #include "transform/gvn/load_search.h"
 #include "transform/gvn/report.h"
+#include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
 
@@ -136,14 +137,13 @@ void LoadEliminator::simplifyAll(SmallVectorImpl<Value> &pending) {
     Value inst = pending.pop_back_val();
     if (!isPure(fn.op(inst)))
       continue;
-    SmallVector<Value, 3> operands(fn.operands(inst));
-    Value simpler = simplify(fn, fn.operation(inst), operands);
+    Value simpler = simplifyInstruction(fn, inst);
     if (!simpler)
       continue;
     for (Use use : fn.uses(inst))
       pending.push_back(use.user);
     reportEliminated(fn, context, inst);
-    llvm::append_range(perhapsDead, operands);
+    llvm::append_range(perhapsDead, fn.operands(inst));
     fn.replaceAndErase(inst, simpler);
     index.noteReplacement(inst, simpler);
   }
@@ -155,7 +155,7 @@ Value LoadEliminator::findTwin(Value load, Edge e) {
   Block source = fn.source(e);
   if (!fn.is(fn.terminator(source), Op::Branch) || !fn.access(load).isSimple())
     return {};
-  Block other = fn.successor(source, 1 - fn.outgoingIndex(e));
+  Block other = fn.target(otherEdge(fn, e));
   Value pointer = existingOn(e, fn.operand(load, 0));
   if (!fn.onlyPredecessor(other) || !pointer)
     return {};

@@ -3,7 +3,8 @@
 // from the edge would have run it, so no path gains a load. In a loop this hoists invariant loads, and
 // carries a value from the iteration that stored or loaded it to the next.
 //
-// load_search.h finds the values, and forward.h converts them.
+// The idea is from Morel and Renvoise, "Global Optimization by Suppression of Partial Redundancies" (1979),
+// but each load gets a search of its own: load_search.h finds the values, and forward.h converts them.
 #pragma once
 
 #include "analysis/memory_oracle.h"

@@ -7,11 +7,10 @@ namespace hone {
 /// The most entries of the log that one access looks at.
 constexpr unsigned MaxEntriesPassed = 16;
 
-void RecentAccesses::reset(const Function &function, const Dominators &dominators, Context &threadContext) {
+void RecentAccesses::reset(const Function &function, const Dominators &dominators, Context &context) {
   fn = &function;
   tree = &dominators;
-  context = &threadContext;
-  aliases = nullptr;
+  aliases.emplace(function, context);
   log.assign(1, {});
   current = 0;
   latest.reset(fn->valueLimit());
@@ -51,7 +50,7 @@ RecentAccesses::Latest RecentAccesses::latestBefore(Value access) const {
 
 Value RecentAccesses::source(Value load) {
   auto [earlier, state] = latestBefore(load);
-  bool fits = earlier && canReinterpret(fn->types(), fn->type(accessedValue(*fn, earlier)), fn->type(load));
+  bool fits = earlier && canReinterpret(fn->types(), accessedType(*fn, earlier), fn->type(load));
   // One poison byte spoils a whole lane of the earlier load, and so must lie in one lane of this.
   if (fits && fn->is(earlier, Op::Load) && fn->type(load).isVector())
     fits = fn->type(earlier).isVector() && fn->type(earlier).lanes() % fn->type(load).lanes() == 0;
@@ -82,12 +81,11 @@ bool RecentAccesses::isUnchangedSince(uint32_t state, const Location &location) 
   }
   if (writes.empty())
     return true;
-  if (!aliases)
-    aliases = &aliasAnalysis(*fn, *context);
-  Footprint footprint = aliases->footprint(location);
+  AliasAnalysis &analysis = (*aliases)();
+  Footprint footprint = analysis.footprint(location);
   // A write that a rule has erased since may live on in another instruction.
   return llvm::none_of(
-      writes, [&](Value write) { return fn->is(write, Op::None) || aliases->mayWrite(write, footprint); });
+      writes, [&](Value write) { return fn->is(write, Op::None) || analysis.mayWrite(write, footprint); });
 }
 
 } // namespace hone

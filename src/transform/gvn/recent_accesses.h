@@ -6,16 +6,11 @@
 // further.
 #pragma once
 
-#include "analysis/alias.h"
 #include "analysis/dominators.h"
 #include "ir/effects.h"
+#include "transform/utils/accesses.h"
 
 namespace hone {
-
-/// What a load or a store leaves in memory.
-inline Value accessedValue(const Function &fn, Value access) {
-  return fn.is(access, Op::Store) ? fn.operand(access, 1) : access;
-}
 
 class RecentAccesses {
 public:
@@ -55,8 +50,7 @@ private:
 
   const Function *fn = nullptr;
   const Dominators *tree = nullptr;
-  Context *context = nullptr;
-  AliasAnalysis *aliases = nullptr; ///< Set up by the first question.
+  std::optional<LazyAliases> aliases;
   SmallVector<Entry, 0> log;
   uint32_t current = 0;
   SideTable<Value, Latest> latest; ///< By pointer.

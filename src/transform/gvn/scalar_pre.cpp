@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "simplify/simplify.h"
 #include "transform/gvn/expression_table.h"
+#include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
 
@@ -68,10 +69,8 @@ private:
 
   void translate(Value inst, Edge e) {
     operands.clear();
-    for (Value operand : fn.operands(inst)) {
-      bool isOwnPhi = fn.is(operand, Op::Phi) && fn.block(operand) == fn.target(e);
-      operands.push_back(isOwnPhi ? fn.incomingValue(operand, e) : operand);
-    }
+    for (Value operand : fn.operands(inst))
+      operands.push_back(valueArrivingBy(fn, operand, e));
   }
 
   bool computes(Value v, Operation operation) const {
@@ -155,7 +154,7 @@ private:
 
   void eliminate(Value inst, Block join) {
     ArrayRef<Edge> edges = fn.incoming(join);
-    bool isHeader = llvm::any_of(edges, [&](Edge e) { return fn.isBackEdge(e); });
+    bool isHeader = headsCycle(fn, join);
     bool mayMove = partial && join == fn.block(inst) && !isHeader && !foldsIntoUsers(inst);
     SmallVector<Value, 4> results, duplicates;
     Edge lacking;

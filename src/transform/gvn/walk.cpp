@@ -6,7 +6,7 @@
 #include "simplify/reinterpret.h"
 #include "transform/combine/combine.h"
 #include "transform/gvn/expression_table.h"
-#include "transform/gvn/narrow.h"
+#include "transform/gvn/fact_rules.h"
 #include "transform/gvn/recent_accesses.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
@@ -226,7 +226,7 @@ private:
         result = facts.decideAtJoin(operation, a, b, block, tree);
       return result ? fn.constBool(*result) : Value();
     }
-    return options.predicates ? narrowByFacts(fn, inst, facts) : Value();
+    return options.predicates ? rewriteByFacts(fn, inst, facts) : Value();
   }
 
   Value simplifyAccess(Value inst) {

@@ -1,10 +1,10 @@
 // The workhorse: one pessimistic pass down the dominator tree that does the work of LLVM's InstCombine,
 // EarlyCSE and CorrelatedValuePropagation together.
 //
-// An instruction is visited once, after its operands, and is then simplified, narrowed by what dominating
-// branches say, rewritten, and looked up among the values that dominate it (Briggs, Cooper and Simpson,
-// "Value Numbering", 1997; Click, "Global Code Motion / Global Value Numbering", 1995). Branches fold on the
-// way, so dead code is never visited and the phis after it are seen without it.
+// An instruction is visited once, after its operands, and is then simplified, rewritten by what dominating
+// branches say and by the peephole rules, and looked up among the values that dominate it (Briggs, Cooper and
+// Simpson, "Value Numbering", 1997; Click, "Global Code Motion / Global Value Numbering", 1995). Branches
+// fold on the way, so dead code is never visited and the phis after it are seen without it.
 #pragma once
 
 #include "ir/context.h"

@@ -29,7 +29,7 @@ public:
   }
 
 private:
-  Place found;
+  FunctionValue found;
 };
 
 /// Whether an access through an argument may become one of a global, as far as these attributes go.
@@ -38,7 +38,7 @@ bool allowsGlobals(const Attributes &attributes) {
   return (attributes.memory.getModRef(llvm::IRMemLocation::Other) & ofArguments) == ofArguments;
 }
 
-unsigned propagateArguments(Function &callee, ArrayRef<Place> calls) {
+unsigned propagateArguments(Function &callee, ArrayRef<FunctionValue> calls) {
   unsigned replaced = 0;
   for (unsigned position = 0; position < callee.argumentCount(); ++position) {
     Value argument = callee.argument(position);
@@ -48,7 +48,7 @@ unsigned propagateArguments(Function &callee, ArrayRef<Place> calls) {
     if (isPointer && !allowsGlobals(callee.global().attributes))
       continue;
     CommonConstant common;
-    bool agree = llvm::all_of(calls, [&](Place call) {
+    bool agree = llvm::all_of(calls, [&](FunctionValue call) {
       if (isPointer && !allowsGlobals(call.fn->callSite(call.value).attributes))
         return false;
       Value passed = call.fn->operand(call.value, position);
@@ -62,7 +62,7 @@ unsigned propagateArguments(Function &callee, ArrayRef<Place> calls) {
   return replaced;
 }
 
-unsigned propagateResult(Function &callee, ArrayRef<Place> calls) {
+unsigned propagateResult(Function &callee, ArrayRef<FunctionValue> calls) {
   if (callee.module().signatures[callee.global().signature].result.isVoid() || callee.count(Op::TailCall))
     return 0;
   CommonConstant common;

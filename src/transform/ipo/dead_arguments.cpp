@@ -9,8 +9,6 @@ namespace {
 
 /// How many calls deep a dead value is followed, at least.
 constexpr unsigned MaxRounds = 4;
-/// LLVM's numbers for the conventions that give no argument a place of its own.
-constexpr uint16_t CConvention = 0, FastConvention = 8;
 
 /// Returns whether the operand was something else.
 bool poisonOperand(Function &fn, Value inst, unsigned index) {
@@ -24,7 +22,7 @@ bool poisonOperand(Function &fn, Value inst, unsigned index) {
   return true;
 }
 
-void dropPromises(Place call) {
+void dropPromises(FunctionValue call) {
   call.fn->setFlags(call.value, call.fn->flags(call.value).without(Flag::SiteFacts));
 }
 
@@ -36,7 +34,7 @@ bool isIgnored(const Function &fn, unsigned position) {
   return true;
 }
 
-unsigned dropArguments(Global &callee, ArrayRef<Place> calls) {
+unsigned dropArguments(Global &callee, ArrayRef<FunctionValue> calls) {
   Function &fn = *callee.body;
   unsigned dropped = 0;
   for (unsigned position = 0; position < fn.argumentCount(); ++position) {
@@ -44,7 +42,7 @@ unsigned dropArguments(Global &callee, ArrayRef<Place> calls) {
         callee.attributes.param(position).flags.hasAny({Fact::ByVal, Fact::StructReturn, Fact::Returned}))
       continue;
     unsigned before = dropped;
-    for (Place call : calls) {
+    for (FunctionValue call : calls) {
       bool isCopied = call.fn->callSite(call.value).attributes.param(position).has(Fact::ByVal);
       if (mayEdit(call.fn) && !isCopied && poisonOperand(*call.fn, call.value, position)) {
         dropPromises(call);
@@ -58,17 +56,18 @@ unsigned dropArguments(Global &callee, ArrayRef<Place> calls) {
     fn.markChanged();
     callee.attributes.editParam(position) = {};
     callee.attributesChanged = true;
-    for (Place call : calls)
+    for (FunctionValue call : calls)
       if (call.fn == &fn)
         dropPromises(call);
   }
   return dropped;
 }
 
-unsigned dropResult(Global &callee, ArrayRef<Place> calls) {
+unsigned dropResult(Global &callee, ArrayRef<FunctionValue> calls) {
   Function &fn = *callee.body;
-  if (fn.module().signatures[callee.signature].result.isVoid() ||
-      llvm::any_of(calls, [](Place call) { return call.fn->isUsed(call.value) || !mayEdit(call.fn); }))
+  if (fn.module().signatures[callee.signature].result.isVoid() || llvm::any_of(calls, [](FunctionValue call) {
+        return call.fn->isUsed(call.value) || !mayEdit(call.fn);
+      }))
     return 0;
   unsigned dropped = 0;
   for (Block b : fn.blocks())
@@ -95,7 +94,7 @@ bool isAllocator(const Attributes &attributes) {
 }
 
 /// Whether the signature has a parameter or a result that could go.
-bool hasUnusedValues(const Global &callee, ArrayRef<Place> calls) {
+bool hasUnusedValues(const Global &callee, ArrayRef<FunctionValue> calls) {
   const Function &fn = *callee.body;
   const Signature &signature = fn.module().signatures[callee.signature];
   if (signature.isVarArg || (callee.callingConv != CConvention && callee.callingConv != FastConvention))
@@ -104,7 +103,7 @@ bool hasUnusedValues(const Global &callee, ArrayRef<Place> calls) {
     if (!fn.isUsed(fn.argument(position)))
       return true;
   return !signature.result.isVoid() &&
-         llvm::none_of(calls, [](Place call) { return call.fn->isUsed(call.value); });
+         llvm::none_of(calls, [](FunctionValue call) { return call.fn->isUsed(call.value); });
 }
 
 } // namespace

@@ -11,6 +11,7 @@ void eraseUnreachableGlobals(Module &module, Context &context);
 /// Once inlining is over, a definition that another module provides is of no more use.
 void dropAvailableDefinitions(Module &module, Context &context);
 
+/// The pass `strip-dead-prototypes`.
 void eraseUnusedDeclarations(Module &module, Context &context);
 
 } // namespace hone

@@ -20,7 +20,8 @@ DirectCalls::DirectCalls(Module &module) : module(module), calls(module.globals.
 
 bool DirectCalls::hasTailCalls(GlobalId callee) const {
   return module.globals[callee].body->count(Op::TailCall) ||
-         llvm::any_of(calls[callee.index], [](Place call) { return call.fn->is(call.value, Op::TailCall); });
+         llvm::any_of(calls[callee.index],
+                      [](FunctionValue call) { return call.fn->is(call.value, Op::TailCall); });
 }
 
 } // namespace hone

@@ -5,11 +5,14 @@
 
 namespace hone {
 
-/// A value of some function.
-struct Place {
+/// A value together with the function that it belongs to.
+struct FunctionValue {
   Function *fn = nullptr;
   Value value;
 };
+
+/// LLVM's numbers for the calling conventions that give no argument a place of its own.
+inline constexpr uint16_t CConvention = 0, FastConvention = 8;
 
 inline bool mayEdit(const Function *fn) { return fn && !fn->has(Attr::OptNone) && !fn->has(Attr::Naked); }
 
@@ -20,7 +23,7 @@ public:
 
   /// Empty unless the callee's definition is exact, and may be edited. Calls with operand bundles are left
   /// out: those may use the result, or return an argument in its place.
-  ArrayRef<Place> operator[](GlobalId callee) const { return calls[callee.index]; }
+  ArrayRef<FunctionValue> operator[](GlobalId callee) const { return calls[callee.index]; }
   /// Whether the function is called, and in no other way than by these calls.
   bool areAllUses(GlobalId callee) const {
     const Global &global = module.globals[callee];
@@ -32,7 +35,7 @@ public:
 
 private:
   const Module &module;
-  std::vector<SmallVector<Place, 1>> calls;
+  std::vector<SmallVector<FunctionValue, 1>> calls;
 };
 
 } // namespace hone

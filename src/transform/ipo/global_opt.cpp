@@ -9,9 +9,6 @@ namespace hone {
 
 namespace {
 
-/// LLVM's number for the convention of C.
-constexpr uint16_t CConvention = 0;
-
 class GlobalOptimizer {
 public:
   GlobalOptimizer(Module &module, Context &context) : module(module), context(context) {}
@@ -163,10 +160,7 @@ private:
   }
 
   void eraseWrite(Function &fn, Value write) {
-    SmallVector<Value, 3> operands(fn.operands(write));
-    fn.erase(write);
-    for (Value operand : operands)
-      eraseIfDead(fn, operand);
+    eraseWithOperands(fn, write);
     context.count("globalopt.writes-erased");
   }
 

@@ -10,10 +10,6 @@
 
 namespace hone {
 
-/// Why it would be wrong to inline `call`, whose callee is known and has a body; empty if it is not. The
-/// callee's summary may hold another obstacle.
-StringRef findObstacle(const Function &caller, Value call, const InlineSummary &summary);
-
 /// A direct call that inlining has brought into the caller.
 struct InlinedCall {
   Value call;
@@ -22,7 +18,8 @@ struct InlinedCall {
   bool gainedArguments; ///< An argument has become a constant or an alloca.
 };
 
-/// Inlines a call that has no obstacle. Blocks that this cuts off are erased, unless they lie on a cycle.
+/// Inlines a call that has no obstacle (inline_legality.h). Blocks that this cuts off are erased, unless they
+/// lie on a cycle.
 void inlineCall(Global &caller, Value call, const InlineSummary &summary,
                 SmallVectorImpl<InlinedCall> &newCalls);
 

@@ -4,6 +4,7 @@
 #include "analysis/profile.h"
 #include "ir/effects.h"
 #include "transform/ipo/inline_call.h"
+#include "transform/ipo/inline_legality.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"

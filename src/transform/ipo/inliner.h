@@ -1,4 +1,5 @@
-// Decides which calls to inline. It runs bottom-up, so a callee is optimized before it is priced and copied.
+// Decides which calls to inline. It runs bottom-up, so a callee is optimized before it is priced and copied
+// (Scheifler, "An Analysis of Inline Substitution for a Structured Programming Language", 1977).
 //
 // A call is inlined if the callee's body, with these arguments and less the call itself, costs less than a
 // threshold. The threshold follows LLVM's, so that code comes out with the size and speed that its users

@@ -1,12 +1,13 @@
 #include "transform/loop/checks.h"
 
 #include "analysis/inequalities.h"
-#include "analysis/inequalities_facts.h"
 #include "analysis/memory_oracle.h"
 #include "ir/effects.h"
 #include "simplify/builder.h"
 #include "simplify/compare.h"
-#include "transform/gvn/narrow.h"
+#include "simplify/term.h"
+#include "transform/gvn/fact_rules.h"
+#include "transform/utils/accesses.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/replace.h"
 
@@ -56,7 +57,7 @@ bool leadsToGrowth(const Function &fn, Edge e) {
 class CheckRemover {
 public:
   CheckRemover(Function &fn, Context &context, const Loops &forest, const Dominators &tree)
-      : fn(fn), context(context), forest(forest), tree(tree) {
+      : fn(fn), context(context), forest(forest), tree(tree), aliases(fn, context) {
     for (Op op : {Op::SAddOverflow, Op::UAddOverflow, Op::SSubOverflow, Op::USubOverflow, Op::SMulOverflow,
                   Op::UMulOverflow})
       hasOverflowChecks |= fn.count(op) != 0;
@@ -127,10 +128,8 @@ private:
     if (!load.is(Op::Load) || !fn.access(load).isSimple() || forest.isInvariant(loop, load) ||
         !forest.isInvariant(loop, load[0]))
       return {e};
-    if (!aliases)
-      aliases = &aliasAnalysis(fn, context);
-    Footprint capacity = aliases->footprint(locationOf(fn, load));
-    MemoryOracle &oracle = memoryOracle(OracleKind::MemDep, fn, context, *aliases);
+    Footprint capacity = aliases().footprint(locationOf(fn, load));
+    MemoryOracle &oracle = memoryOracle(OracleKind::MemDep, fn, context, aliases());
     Term store(fn, oracle.clobberAtEnd(fn.source(forest.entryEdge(loop)), capacity).instruction());
     if (!store.is(Op::Store) || store[0] != load[0] || store[1].type() != load.type())
       return {e};
@@ -139,7 +138,7 @@ private:
       for (Value inst : fn.body(b))
         if (++scanned > MaxScannedInstructions ||
             (!tree.dominates(fn.target(e), b) &&
-             aliases->mayWrite(inst, capacity, aliases->acrossIterations(forest.header(loop)))))
+             aliases().mayWrite(inst, capacity, aliases().acrossIterations(forest.header(loop)))))
           return {e};
     return {e, load, store[1]};
   }
@@ -185,7 +184,7 @@ private:
   Context &context;
   const Loops &forest;
   const Dominators &tree;
-  AliasAnalysis *aliases = nullptr; ///< Set up on first use.
+  LazyAliases aliases;
   bool hasOverflowChecks = false;
   SmallVector<std::pair<Value, Value>, 8> simplerConditions; ///< For branches.
   SmallVector<Value, 4> safeArithmetic;

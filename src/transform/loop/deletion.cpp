@@ -2,6 +2,7 @@
 
 #include "analysis/scalar_evolution.h"
 #include "ir/effects.h"
+#include "transform/utils/edges.h"
 
 namespace hone {
 
@@ -44,14 +45,6 @@ bool hasNoEffects(const Function &fn, const Loops &forest, Loop loop) {
     }
   }
   return true;
-}
-
-void removeUntakenEdge(Function &fn, Edge e) {
-  Block from = fn.source(e);
-  if (fn.is(fn.terminator(from), Op::Branch))
-    fn.foldToJump(fn.outgoing(from)[1 - fn.outgoingIndex(e)]);
-  else
-    fn.setUnreachable(fn.is(fn.terminator(from), Op::Jump) ? from : fn.splitEdge(e));
 }
 
 void deleteLoops(LoopRound &round, DeletionOptions options) {

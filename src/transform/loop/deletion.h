@@ -1,5 +1,6 @@
 // The pass `loop-deletion`: removes the loops that end and leave nothing behind, and the back edges that are
-// never taken.
+// never taken. A loop leaves nothing behind if it has no effects, and all its exits lead to one block with
+// the same invariant values. Its entry edge then goes straight there.
 #pragma once
 
 #include "transform/loop/round.h"
@@ -15,9 +16,5 @@ void deleteLoops(LoopRound &round, DeletionOptions options);
 
 /// Whether nothing that the loop does can be noticed, other than its values and whether it ends.
 bool hasNoEffects(const Function &fn, const Loops &forest, Loop loop);
-
-/// Removes an edge that is never taken. It must not lead to a landing pad, nor leave an indirectbr or a
-/// callbr.
-void removeUntakenEdge(Function &fn, Edge e);
 
 } // namespace hone

@@ -1,9 +1,9 @@
 #include "transform/loop/idiom.h"
 
-#include "analysis/alias.h"
 #include "ir/effects.h"
 #include "simplify/reinterpret.h"
 #include "target/library.h"
+#include "transform/utils/accesses.h"
 #include "transform/utils/expander.h"
 #include "transform/utils/replace.h"
 
@@ -40,7 +40,7 @@ bool mayBeIdiom(const LoopRound &round, Loop loop) {
 
 class IdiomRecognizer {
 public:
-  IdiomRecognizer(LoopRound &round, ScalarEvolution &evolution, AliasAnalysis *&aliases, Loop loop)
+  IdiomRecognizer(LoopRound &round, ScalarEvolution &evolution, LazyAliases &aliases, Loop loop)
       : round(round), fn(round.fn), forest(round.forest), evolution(evolution), aliases(aliases), loop(loop),
         expander(fn, evolution, forest, round.tree), place(fn.terminator(forest.preheader(loop))) {}
 
@@ -140,14 +140,12 @@ private:
 
   /// Whether an access that is not `exempt` does one of the `harmful` things to any element of the location.
   bool interferes(Location location, ModRefInfo harmful, llvm::function_ref<bool(Value)> exempt) {
-    if (!aliases)
-      aliases = &aliasAnalysis(fn, round.context);
     location.size = Location::WholeObject;
-    Footprint footprint = forReordering(aliases->footprint(location));
-    Repetition repetition = aliases->acrossIterations(forest.header(loop));
+    Footprint footprint = forReordering(aliases().footprint(location));
+    Repetition repetition = aliases().acrossIterations(forest.header(loop));
     return llvm::any_of(accesses, [&](Value inst) {
       return !fn.is(inst, Op::None) && !exempt(inst) &&
-             isModOrRefSet(aliases->modRef(inst, footprint, repetition) & harmful);
+             isModOrRefSet(aliases().modRef(inst, footprint, repetition) & harmful);
     });
   }
 
@@ -195,12 +193,8 @@ private:
     std::array operands{expander.expand(to, place), write.source ? expander.expand(from, place) : write.byte,
                         expander.expand(size, place)};
     Value call = fn.insert(Operation::accessing(op, {}, access), operands, place, fn.loc(write.inst));
-    for (Value inst : members) {
-      SmallVector<Value, 3> used(fn.operands(inst));
-      fn.erase(inst);
-      for (Value operand : used)
-        eraseIfDead(fn, operand);
-    }
+    for (Value inst : members)
+      eraseWithOperands(fn, inst);
     round.context.count("loop-idiom.calls-made");
     round.context.remark(Remark::Kind::Passed, "loop-idiom", "Replaced", fn, call,
                          [&] { return "the loop's stores became a " + spelling(op).str(); });
@@ -210,7 +204,7 @@ private:
   Function &fn;
   const Loops &forest;
   ScalarEvolution &evolution;
-  AliasAnalysis *&aliases; ///< Set up by the first loop that needs it.
+  LazyAliases &aliases;
   Loop loop;
   Expander expander;
   Value place;
@@ -226,7 +220,7 @@ void recognizeIdioms(LoopRound &round) {
   SmallVector<Loop, 8> candidates = round.prepareMembers(
       [&](Loop loop) { return round.forest.isInnermost(loop) && mayBeIdiom(round, loop); });
   ScalarEvolution &evolution = round.evolution();
-  AliasAnalysis *aliases = nullptr;
+  LazyAliases aliases(round.fn, round.context);
   for (Loop loop : candidates)
     IdiomRecognizer(round, evolution, aliases, loop).run();
 }

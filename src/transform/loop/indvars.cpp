@@ -6,6 +6,7 @@
 #include "transform/loop/copying.h"
 #include "transform/loop/indvars_exits.h"
 #include "transform/loop/widen.h"
+#include "transform/utils/algebra.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 #include "transform/utils/replace.h"
@@ -259,13 +260,10 @@ private:
 
   /// Those of the `wanted` wrap flags that never make the arithmetic poison.
   Flags provenFlags(Term inst, Flags wanted) {
-    Flags proven;
     if (wanted.empty() || evolution.widthOf(inst.type()) == 0)
-      return proven;
+      return {};
     ConstantRange a = rangeOfOperand(inst[0]), b = rangeOfOperand(inst[1]);
-    for (bool isSigned : {false, true})
-      proven.set(noWrap(isSigned), wanted.has(noWrap(isSigned)) && neverOverflows(inst.op(), isSigned, a, b));
-    return proven;
+    return provenNoWrap(inst.op(), wanted, a, b);
   }
 
   /// Whether `narrow` is the low bits of `wide`, and no less poisonous.

@@ -171,11 +171,11 @@ private:
 
   /// Equal instructions from different arms meet in the preheader. Promotion needs one name for an address.
   bool mergeWithHoisted(Value inst) {
-    Operation operation = fn.operation(inst);
-    if (Value folded = simplify(fn, operation, llvm::to_vector<4>(fn.operands(inst)))) {
+    if (Value folded = simplifyInstruction(fn, inst)) {
       fn.replaceAndErase(inst, folded);
       return true;
     }
+    Operation operation = fn.operation(inst);
     Value &known = hoisted[operation.hash(fn.operands(inst)) >> 1];
     if (known && fn.operation(known).sameWork(operation) && fn.operands(known) == fn.operands(inst)) {
       replaceDuplicate(fn, inst, known);
@@ -209,7 +209,7 @@ void moveInvariants(LoopRound &round, LicmOptions options) {
   for (Loop loop : round.members())
     if (!round.hint(loop, "licm.disable"))
       work.emplace_back(loop, maySink(round, loop) && round.prepare(loop));
-  AliasAnalysis *aliases = nullptr;
+  LazyAliases aliases(round.fn, round.context);
   for (auto [loop, sinks] : work) {
     LoopSummary summary(round, loop, aliases);
     if (sinks)

@@ -62,7 +62,7 @@ public:
   Promoter(LoopSummary &summary, Value address, SmallVectorImpl<Value> &group, ArrayRef<Block> exits,
            bool allowSpeculation)
       : summary(summary), allowSpeculation(allowSpeculation), fn(summary.fn), forest(summary.forest),
-        address(address), group(group), exits(exits), type(typeOf(group[0])),
+        address(address), group(group), exits(exits), type(accessedType(fn, group[0])),
         location(locationOf(fn, group[0])), access(fn.access(group[0])) {}
 
   bool run() {
@@ -96,8 +96,6 @@ public:
   }
 
 private:
-  Type typeOf(Value inst) const { return fn.type(fn.is(inst, Op::Load) ? inst : fn.operand(inst, 1)); }
-
   bool isInGroup(Value inst) const {
     return (fn.is(inst, Op::Load) || fn.is(inst, Op::Store)) && fn.operand(inst, 0) == address;
   }
@@ -115,7 +113,7 @@ private:
     location.isInvariant = false;
     for (Value inst : group) {
       Access own = fn.access(inst);
-      if (typeOf(inst) != type || own.isVolatile || own.ordering != access.ordering ||
+      if (accessedType(fn, inst) != type || own.isVolatile || own.ordering != access.ordering ||
           own.syncScope != access.syncScope)
         return false;
       access.align = std::min(access.align, own.align);

@@ -3,17 +3,13 @@
 #include "simplify/builder.h"
 #include "simplify/compare.h"
 #include "transform/loop/licm_summary.h"
+#include "transform/utils/algebra.h"
 
 #include "llvm/ADT/DenseMap.h"
 
 namespace hone {
 
 namespace {
-
-/// What lets floating-point operations be regrouped.
-constexpr Flags Regroupable = {Flag::Reassociate, Flag::NoSignedZeros};
-/// Promises about the size of a partial result, which another grouping may break.
-constexpr Flags RangeFlags = NoWrapFlags | Flags{Flag::NoInfs, Flag::NoNaNs};
 
 class Regrouper {
 public:

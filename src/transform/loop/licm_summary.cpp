@@ -62,12 +62,6 @@ const LoopSummary::Accesses &LoopSummary::accesses() {
   return found;
 }
 
-AliasAnalysis &LoopSummary::aliases() {
-  if (!sharedAliases)
-    sharedAliases = &aliasAnalysis(fn, round.context);
-  return *sharedAliases;
-}
-
 /// What stood in the way once tends to do so again, and moves to the front.
 bool LoopSummary::any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test) {
   for (Value &inst : list) {

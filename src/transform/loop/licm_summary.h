@@ -1,9 +1,9 @@
 // What one loop does, as the parts of LICM ask about it. Nothing is gathered before it is first needed.
 #pragma once
 
-#include "analysis/alias.h"
 #include "ir/effects.h"
 #include "transform/loop/certainty.h"
+#include "transform/utils/accesses.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -18,8 +18,7 @@ public:
     bool maySynchronize = false;
   };
 
-  /// `sharedAliases` is null until some loop of the round needs the analysis.
-  LoopSummary(LoopRound &round, Loop loop, AliasAnalysis *&sharedAliases)
+  LoopSummary(LoopRound &round, Loop loop, LazyAliases &sharedAliases)
       : round(round), fn(round.fn), forest(round.forest), loop(loop), sharedAliases(sharedAliases) {}
 
   bool isInvariant(Value v) const { return forest.isInvariant(loop, v); }
@@ -31,7 +30,7 @@ public:
   Certainty &certainty();
   bool isCertain(Value inst) { return certainty().isCertain(inst); }
   const Accesses &accesses();
-  AliasAnalysis &aliases();
+  AliasAnalysis &aliases() { return sharedAliases(); }
   Repetition repetition() { return aliases().acrossIterations(forest.header(loop)); }
 
   /// Whether `test` holds for one of the writers or the readers that are still in the loop, or the budget for
@@ -61,12 +60,14 @@ private:
   bool isNonNullOnEntry(Value pointer) const;
   bool any(SmallVectorImpl<Value> &list, llvm::function_ref<bool(Value)> test);
 
-  AliasAnalysis *&sharedAliases;
+  LazyAliases &sharedAliases; ///< With the other loops of the round.
   std::optional<Certainty> knownCertainty;
   std::optional<Accesses> gathered;
   SmallVector<Scope, 4> declaredScopes; ///< Sorted.
   size_t testsLeft = 0;
 };
+
+// The other parts of LICM, each in a file of its own: see licm.h.
 
 /// Whether something is used only after the loop. Erases what is not used at all.
 bool maySink(LoopRound &round, Loop loop);

@@ -1,6 +1,8 @@
 #include "transform/loop/reduce_uses.h"
 
 #include "simplify/term.h"
+#include "transform/utils/accesses.h"
+#include "transform/utils/edges.h"
 
 namespace hone {
 
@@ -120,9 +122,7 @@ private:
     });
     if (home == found.groups.end())
       home = &found.groups.emplace_back(group);
-    uint64_t size = group.kind == UseGroup::Kind::Address
-                        ? fn.types().size(user.is(Op::Load) ? user.type() : user[1].type())
-                        : 0;
+    uint64_t size = group.kind == UseGroup::Kind::Address ? fn.types().size(accessedType(fn, user)) : 0;
     home->members.push_back({use, offset, size});
     home->isConditional &= !tree.dominates(b, latch);
   }
@@ -133,7 +133,7 @@ private:
           return other.value.step == group.value.step;
         }))
       return;
-    Edge exit = fn.outgoing(latch)[1 - fn.outgoingIndex(forest.backEdge(loop))];
+    Edge exit = otherEdge(fn, forest.backEdge(loop));
     if (Expr count = evolution.tripCount(loop).countOf(exit)) {
       group.lastIteration = frozen(count);
       group.mostIterations = evolution.range(count, loop).getUnsignedMax().getZExtValue();

@@ -131,7 +131,7 @@ private:
   }
 
   void rotate(Edge exit) {
-    Edge onward = fn.outgoing(header)[1 - fn.outgoingIndex(exit)];
+    Edge onward = otherEdge(fn, exit);
     Block exitBlock = fn.target(exit), preheader = forest.preheader(loop), latch = forest.latch(loop);
     Edge entry = forest.entryEdge(loop), back = forest.backEdge(loop);
     if (!fn.is(fn.terminator(latch), Op::Jump)) {
@@ -171,7 +171,7 @@ private:
         splitIncoming(fn, exitBlock, fromLoop);
       fn.splitEdge(enter);
     }
-    if (Block body = fn.target(onward); fn.onlyPredecessor(body) && !fn.label(body))
+    if (Block body = fn.target(onward); canMergeIntoPredecessor(fn, body))
       fn.mergeIntoPredecessor(body);
     round.context.count("loop-rotate.loops-rotated");
   }

@@ -6,6 +6,7 @@
 #include "transform/loop/peel.h"
 #include "transform/loop/unroll_copies.h"
 #include "transform/loop/unroll_trial.h"
+#include "transform/utils/edges.h"
 #include "transform/utils/expander.h"
 
 #include <cmath>
@@ -16,11 +17,11 @@ namespace {
 
 // Sizes are in the units of `copyCost`.
 
-/// Up to which size a loop is unrolled fully, or peeled.
+/// Up to which size a loop is unrolled fully, or peeled, and how many times that if its copies fold well.
 constexpr unsigned FullSize = 150, MaxSpeedUp = 4;
-/// The same for unrolling by a factor: about what a processor's loop buffer holds.
+/// The size for unrolling by a factor: about what a processor's loop buffer holds.
 constexpr unsigned PartialSize = 28;
-/// The same on request.
+/// The size for any unrolling on request.
 constexpr unsigned RequestedSize = 16 * 1024;
 /// The compare and the branch, which copies do without.
 constexpr unsigned LatchSize = 2;
@@ -153,7 +154,7 @@ private:
     Block latch = forest.latch(loop);
     if (!fn.is(fn.terminator(latch), Op::Branch))
       return {};
-    Edge other = fn.outgoing(latch)[1 - fn.outgoingIndex(forest.backEdge(loop))];
+    Edge other = otherEdge(fn, forest.backEdge(loop));
     return forest.contains(loop, fn.target(other)) ? Edge() : other;
   }
 

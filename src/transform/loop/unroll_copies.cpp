@@ -2,9 +2,9 @@
 
 #include "ir/effects.h"
 #include "simplify/builder.h"
-#include "transform/loop/deletion.h"
 #include "transform/utils/clone_region.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/replace.h"
 #include "transform/utils/reweigh.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -37,9 +37,9 @@ public:
         foldTerminator(fn, b);
       break;
     case UnrollPlan::KeepingTests:
-      openLoop();
+      startNewLoop();
       peelAll();
-      closeLoop(entry);
+      finishNewLoop(entry);
       break;
     case UnrollPlan::Counted:
       unrollCounted();
@@ -57,7 +57,6 @@ private:
     for (auto [phi, value] : llvm::zip_equal(targets, values))
       fn.setIncomingValue(phi, e, value);
   }
-  Edge otherEdge(Edge e) const { return fn.outgoing(fn.source(e))[1 - fn.outgoingIndex(e)]; }
 
   void peelInto(RegionClone &copy) {
     for (Value phi : phis)
@@ -84,22 +83,22 @@ private:
         decide(entry);
       else if (plan.kind != UnrollPlan::KeepingTests)
         for (auto [exit, count] : plan.knownExits)
-          decide(count == iteration ? copy[exit] : otherEdge(copy[exit]));
+          decide(count == iteration ? copy[exit] : otherEdge(fn, copy[exit]));
       if (plan.kind == UnrollPlan::Counted && iteration + 1 == plan.copies)
-        lastExit = otherEdge(entry);
+        lastExit = otherEdge(fn, entry);
     }
   }
 
   /// A copy of the latch that keeps its test takes its share of the exits. One that is decided takes none.
   void weighAfterPeeling() {
-    Edge exit = otherEdge(back);
+    Edge exit = otherEdge(fn, back);
     if (hasProfile(fn) && llvm::is_contained(llvm::make_first_range(plan.knownExits), exit))
       if (std::optional<double> trips = expectedTrips(fn, exit))
         weighLoop(fn, back, *trips - plan.copies);
   }
 
   /// Puts the header of a new loop on the entry edge.
-  void openLoop() {
+  void startNewLoop() {
     Values starts = valuesOn(entry);
     newHeader = fn.splitEdge(entry);
     entry = fn.outgoing(newHeader)[0];
@@ -120,7 +119,7 @@ private:
   }
 
   /// Makes an edge into the old header the back edge of the new loop.
-  void closeLoop(Edge e) {
+  void finishNewLoop(Edge e) {
     Values next = valuesOn(e);
     fn.eraseBlock(fn.source(placeholder));
     fn.redirect(e, newHeader);
@@ -141,7 +140,7 @@ private:
   // rest:
   //   the original loop
   void unrollCounted() {
-    Edge exit = otherEdge(back);
+    Edge exit = otherEdge(fn, back);
     std::optional<double> trips = expectedTrips(fn, exit);
     unsigned factor = plan.copies;
     Block preheader = fn.source(entry);
@@ -162,7 +161,7 @@ private:
                         header),
               starts);
 
-    openLoop();
+    startNewLoop();
     peelAll();
     Values next = valuesOn(entry);
     Block latch = fn.splitEdge(entry);
@@ -175,7 +174,7 @@ private:
         fn.insert(Operation::icmp(IntPredicate::Ne, type), {doneNext, whole}, atEnd.before, atEnd.loc);
     Edge again = branchOff(onward, goesOn, header);
     setValues(phis, again, next);
-    closeLoop(again);
+    finishNewLoop(again);
     fn.setIncomingValue(done, again, doneNext);
 
     Block after = fn.source(onward);
@@ -218,21 +217,13 @@ void tidyUp(Function &fn, Block first) {
   for (Block b = first; b.index < fn.blockLimit(); ++b.index) {
     if (!fn.isLive(b))
       continue;
-    for (Value inst = fn.previous(fn.terminator(b)); inst;)
-      if (Value current = std::exchange(inst, fn.previous(inst)); isDead(fn, current))
-        fn.erase(current);
-    if (Block before = fn.onlyPredecessor(b); before && fn.is(fn.terminator(before), Op::Jump))
+    eraseDeadIn(fn, b);
+    if (canMergeIntoPredecessor(fn, b))
       fn.mergeIntoPredecessor(b);
   }
 }
 
 } // namespace
-
-std::optional<double> expectedTrips(const Function &fn, Edge exit) {
-  if (!hasWeights(fn, fn.source(exit)))
-    return std::nullopt;
-  return static_cast<double>(totalWeight(fn, fn.source(exit))) / std::max(fn.weight(exit), 1U);
-}
 
 void carryOut(Function &fn, const Loops &forest, ArrayRef<UnrollPlan> plans) {
   Block firstNew(fn.blockLimit());

@@ -26,7 +26,4 @@ struct UnrollPlan {
 
 void carryOut(Function &fn, const Loops &forest, ArrayRef<UnrollPlan> plans);
 
-/// How many iterations the weights of an exit's branch expect, if it has any.
-std::optional<double> expectedTrips(const Function &fn, Edge exit);
-
 } // namespace hone

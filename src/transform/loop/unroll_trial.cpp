@@ -77,7 +77,7 @@ private:
   Edge onlyWayOn(Block b) const {
     for (auto [exit, iteration] : plan.knownExits)
       if (fn.source(exit) == b)
-        return iteration == trial.trips ? exit : fn.outgoing(b)[1 - fn.outgoingIndex(exit)];
+        return iteration == trial.trips ? exit : otherEdge(fn, exit);
     Value end = fn.terminator(b);
     return fn.is(end, Op::Branch) || fn.is(end, Op::Switch)
                ? edgeTakenFor(fn, b, constantOf(fn.operand(end, 0)))

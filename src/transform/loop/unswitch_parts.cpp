@@ -1,8 +1,8 @@
 #include "transform/loop/unswitch_parts.h"
 
-#include "simplify/simplify.h"
 #include "simplify/term.h"
 #include "transform/utils/edges.h"
+#include "transform/utils/replace.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -12,27 +12,18 @@ namespace {
 
 constexpr unsigned MaxTreeSize = 16;
 
-/// The two operands if `t` is an or (`decisive`) or an and, be it written as a select.
-std::optional<std::array<Value, 2>> operandsOfLogic(Term t, bool decisive) {
-  if (t.is(decisive ? Op::Or : Op::And))
-    return {{t[0], t[1]}};
-  if (t.is(Op::Select) && (decisive ? t[1].isOne() : t[2].isZero()))
-    return {{t[0], t[decisive ? 2 : 1]}};
-  return std::nullopt;
-}
-
 } // namespace
 
 InvariantParts invariantPartsOf(const Function &fn, const Loops &forest, Loop loop, Value condition) {
-  InvariantParts parts = {.decisive = operandsOfLogic({fn, condition}, true).has_value()};
+  InvariantParts parts = {.decisive = logicalOperands({fn, condition}, /*both=*/false).has_value()};
   SmallVector<Value, MaxTreeSize + 2> nodes = {condition};
   for (unsigned next = 0; next < nodes.size() && next < MaxTreeSize; ++next) {
     Value node = nodes[next];
     if (forest.isInvariant(loop, node)) {
       if (!fn.isConstant(node) && !llvm::is_contained(parts.leaves, node))
         parts.leaves.push_back(node);
-    } else if (auto operands = operandsOfLogic({fn, node}, parts.decisive)) {
-      llvm::append_range(nodes, *operands);
+    } else if (auto operands = logicalOperands({fn, node}, !parts.decisive)) {
+      nodes.append({operands->first, operands->second});
     }
   }
   return parts;
@@ -54,7 +45,7 @@ void specialize(Function &fn, ArrayRef<Block> blocks, const KnownValues &known) 
       substitute(inst);
       if (!isPure(fn.op(inst)) || !touched.contains(inst))
         continue;
-      if (Value folded = simplify(fn, fn.operation(inst), llvm::to_vector<4>(fn.operands(inst)))) {
+      if (Value folded = simplifyInstruction(fn, inst)) {
         for (Use use : fn.uses(inst))
           touched.insert(use.user);
         fn.replaceAndErase(inst, folded);

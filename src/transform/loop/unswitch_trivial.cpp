@@ -154,7 +154,7 @@ private:
   void visitSwitch(Block b) {
     Value condition = conditionOf(b);
     // An edge to `unreachable` is no way out, and is better left to tell the switch so.
-    auto leaves = [&](Edge e) { return !fn.is(fn.first(fn.target(e)), Op::Unreachable) && isEarlyExit(e); };
+    auto leaves = [&](Edge e) { return !isDeadEnd(fn, fn.target(e)) && isEarlyExit(e); };
     SmallVector<Edge, 8> edges(fn.outgoing(b));
     if (fn.isConstant(condition) || !forest.isInvariant(loop, condition) || llvm::none_of(edges, leaves))
       return;

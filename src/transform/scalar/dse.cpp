@@ -317,10 +317,7 @@ void DeadStoreEliminator::erase(StringRef counter, const char *why) {
   context.count(counter);
   context.remark(Remark::Kind::Passed, "dse", "StoreElim", fn, write,
                  [&] { return spelling(fn.op(write)).str() + " eliminated: " + why; });
-  SmallVector<Value, 3> operands(fn.operands(write));
-  fn.erase(write);
-  for (Value operand : operands)
-    eraseIfDead(fn, operand);
+  eraseWithOperands(fn, write);
 }
 
 } // namespace

@@ -84,7 +84,7 @@ private:
       if (fn.is(fn.terminator(fn.source(e)), Op::Jump) && fn.onlyPredecessor(fn.source(e)))
         e = fn.incoming(fn.source(e))[0];
       if (value != expected && fn.is(fn.terminator(fn.source(e)), Op::Branch))
-        favour(fn.outgoing(fn.source(e))[1 - fn.outgoingIndex(e)]);
+        favour(otherEdge(fn, e));
     }
   }
 

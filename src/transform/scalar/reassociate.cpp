@@ -2,6 +2,7 @@
 
 #include "simplify/builder.h"
 #include "simplify/term.h"
+#include "transform/utils/algebra.h"
 #include "transform/utils/replace.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -12,7 +13,6 @@ namespace {
 
 /// What lies deeper in a tree than this many operands stays as it is.
 constexpr unsigned MaxLeaves = 32;
-constexpr Flags Regroupable = {Flag::Reassociate, Flag::NoSignedZeros};
 
 /// The operation of the trees that `v` can be part of, or none.
 Op familyOf(const Function &fn, Value v) {
@@ -50,8 +50,7 @@ private:
 };
 
 Tree::Tree(const Function &fn, Value root)
-    : family(familyOf(fn, root)),
-      flags(fn.flags(root) & FastMathFlags.without({Flag::NoNaNs, Flag::NoInfs})) {
+    : family(familyOf(fn, root)), flags(fn.flags(root) & FastMathFlags.without(RangeFlags)) {
   unsigned constants = 0;
   for (SmallVector<Leaf, 8> pending = {{root}}; !pending.empty();) {
     auto [v, sign] = pending.pop_back_val();

@@ -1,6 +1,7 @@
 #include "transform/scalar/sroa_partition.h"
 
 #include "simplify/reinterpret.h"
+#include "transform/utils/accesses.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -155,10 +156,7 @@ Type Partitioner::chooseType(const Range &range) const {
 Type Partitioner::declaredScalarAt(uint64_t offset) const {
   Type type = fn.operation(survey.slot).allocation().contents;
   while (type.isAggregate() && offset < types.size(type)) {
-    auto indexes = llvm::seq<uint64_t>(0, types.memberCount(type));
-    auto after =
-        llvm::partition_point(indexes, [&](uint64_t i) { return types.member(type, i).offset <= offset; });
-    TypeTable::Member member = types.member(type, *(after - 1));
+    TypeTable::Member member = types.member(type, memberAt(types, type, offset));
     type = member.type;
     offset -= member.offset;
   }

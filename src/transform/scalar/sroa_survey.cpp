@@ -2,6 +2,7 @@
 
 #include "ir/address.h"
 #include "ir/effects.h"
+#include "transform/utils/accesses.h"
 
 namespace hone {
 
@@ -104,7 +105,7 @@ bool SlotSurvey::visitLoadOrStore(Value inst, Offset offset) {
     needless.push_back(inst);
     return true;
   }
-  Type type = fn->type(isLoad ? inst : fn->operand(inst, 1));
+  Type type = accessedType(*fn, inst);
   uint64_t length = fn->types().size(type);
   if (length == TypeTable::UnknownSize || (how.isVolatile && how.isAtomic()))
     return false;

@@ -5,6 +5,8 @@
 #include "ir/effects.h"
 #include "simplify/builder.h"
 #include "simplify/term.h"
+#include "transform/utils/algebra.h"
+#include "transform/utils/edges.h"
 #include "transform/utils/motion.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -84,26 +86,8 @@ private:
 bool isAccumulation(const Function &fn, Value v) {
   Op op = fn.op(v);
   if (op == Op::FAdd || op == Op::FMul)
-    return fn.flags(v).has({Flag::Reassociate, Flag::NoSignedZeros});
+    return fn.flags(v).has(Regroupable);
   return op == Op::Add || op == Op::Mul || isBitwise(op) || isMinMax(op);
-}
-
-Value identityOf(Function &fn, Op op, Type type) {
-  switch (op) {
-  case Op::Mul:
-    return fn.constInt(type, 1);
-  case Op::And:
-  case Op::UMin:
-    return fn.constInt(type, -1);
-  case Op::SMin:
-    return fn.constInt(type, APInt::getSignedMaxValue(type.width()));
-  case Op::SMax:
-    return fn.constInt(type, APInt::getSignedMinValue(type.width()));
-  case Op::FMul:
-    return fn.constFloat(type, llvm::APFloat::getOne(type.floatSemantics()).bitcastToAPInt());
-  default:
-    return fn.zero(type);
-  }
 }
 
 /// A recursive call after which the function only returns.
@@ -124,8 +108,7 @@ std::optional<Value> returnedAfter(const Function &fn, Block b) {
   if (!fn.is(end, Op::Return))
     return std::nullopt;
   Value result = fn.operandCount(end) != 0 ? fn.operand(end, 0) : Value();
-  bool isChosenByEdge = last && fn.is(result, Op::Phi) && fn.block(result) == fn.target(last);
-  return isChosenByEdge ? fn.incomingValue(result, last) : result;
+  return last ? valueArrivingBy(fn, result, last) : result;
 }
 
 /// What follows the call stays where it is, and so comes to run before the next level of the recursion.
@@ -203,8 +186,12 @@ void turnIntoLoop(Function &fn, ArrayRef<Recursion> recursions, std::optional<Op
     fn.setOperand(phi, 0, argument);
   }
   Value total;
-  if (accumulate)
-    total = fn.addPhi(header, accumulate->type, identityOf(fn, accumulate->op, accumulate->type));
+  if (accumulate) {
+    // The sign of zero does not matter to a sum that may be regrouped.
+    Type type = accumulate->type;
+    total = fn.addPhi(header, type,
+                      accumulate->op == Op::FAdd ? fn.zero(type) : neutralElement(fn, accumulate->op, type));
+  }
 
   for (auto [call, accumulation] : recursions) {
     Edge back = fn.setJump(fn.block(call), header);
@@ -243,7 +230,7 @@ void eliminateRecursion(Function &fn, Context &context, ArrayRef<Value> selfCall
       if (!fn.is(step, accumulate->op))
         continue;
       // The partial results differ from the original ones, and may overflow where those did not.
-      accumulate->flags &= fn.flags(step) & FastMathFlags.without({Flag::NoNaNs, Flag::NoInfs});
+      accumulate->flags &= fn.flags(step) & FastMathFlags.without(RangeFlags);
     }
     recursions.push_back(*recursion);
     context.remark(Remark::Kind::Passed, "tailcallelim", "tailcall-recursion", fn, call,

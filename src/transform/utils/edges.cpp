@@ -86,6 +86,14 @@ bool foldTerminator(Function &fn, Block b) {
   return static_cast<bool>(taken);
 }
 
+void removeUntakenEdge(Function &fn, Edge e) {
+  Block from = fn.source(e);
+  if (fn.is(fn.terminator(from), Op::Branch))
+    fn.foldToJump(otherEdge(fn, e));
+  else
+    fn.setUnreachable(fn.is(fn.terminator(from), Op::Jump) ? from : fn.splitEdge(e));
+}
+
 bool areInterchangeable(const Function &fn, Edge a, Edge b) {
   if (fn.target(a) != fn.target(b))
     return false;
@@ -119,6 +127,12 @@ double edgeProbability(const Function &fn, Edge e) {
   uint64_t total = totalWeight(fn, fn.source(e));
   return total != 0 ? fn.weight(e) / static_cast<double>(total)
                     : 1 / static_cast<double>(fn.outgoing(fn.source(e)).size());
+}
+
+std::optional<double> expectedTrips(const Function &fn, Edge exit) {
+  if (!hasWeights(fn, fn.source(exit)))
+    return std::nullopt;
+  return static_cast<double>(totalWeight(fn, fn.source(exit))) / std::max(fn.weight(exit), 1U);
 }
 
 void setWeights(Function &fn, Block b, ArrayRef<uint64_t> weights) {

@@ -1,9 +1,34 @@
-// Edits of edges that take more than one of `Function`'s primitives, and the arithmetic of branch weights.
+// Questions about edges, the edits of them that take more than one of `Function`'s primitives, and the
+// arithmetic of branch weights.
 #pragma once
 
 #include "ir/function.h"
 
 namespace hone {
+
+/// For an edge of a branch.
+inline Edge otherEdge(const Function &fn, Edge e) {
+  return fn.outgoing(fn.source(e))[1 - fn.outgoingIndex(e)];
+}
+
+/// What `v` is once `e` is taken: a phi of the target is its operand for that edge.
+inline Value valueArrivingBy(const Function &fn, Value v, Edge e) {
+  return fn.is(v, Op::Phi) && fn.block(v) == fn.target(e) ? fn.incomingValue(v, e) : v;
+}
+
+/// Whether a back edge leads to the block.
+inline bool headsCycle(const Function &fn, Block b) {
+  return fn.hasCycles() && llvm::any_of(fn.incoming(b), [&](Edge e) { return fn.isBackEdge(e); });
+}
+
+/// Whether the block has nothing to run but `unreachable`.
+inline bool isDeadEnd(const Function &fn, Block b) { return fn.is(fn.first(b), Op::Unreachable); }
+
+/// Whether `Function::mergeIntoPredecessor` may be called.
+inline bool canMergeIntoPredecessor(const Function &fn, Block b) {
+  Block before = fn.onlyPredecessor(b);
+  return before && fn.is(fn.terminator(before), Op::Jump) && !fn.label(b);
+}
 
 /// The edge that the branch or switch of `b` takes if its operand is `value`; none if that is no `Int`.
 Edge edgeTakenFor(const Function &fn, Block b, Value value);
@@ -12,6 +37,10 @@ Edge edgeTakenFor(const Function &fn, Block b, Value value);
 /// (on undef or poison, `unreachable`), and an invoke that cannot unwind becomes a call and a jump. Returns
 /// whether it did. The caller removes the blocks that become unreachable.
 bool foldTerminator(Function &fn, Block b);
+
+/// Removes an edge that is never taken. It must not lead to a landing pad, nor leave an indirectbr or a
+/// callbr.
+void removeUntakenEdge(Function &fn, Edge e);
 
 /// Whether two edges lead to one block and give each of its phis the same value.
 bool areInterchangeable(const Function &fn, Edge a, Edge b);
@@ -33,6 +62,9 @@ inline bool hasWeights(const Function &fn, Block b) { return totalWeight(fn, b) 
 /// How often the edge's source leaves by it, from 0 to 1. Without a profile all edges are equally likely.
 /// Takes time for the source's other edges.
 double edgeProbability(const Function &fn, Edge e);
+
+/// How many iterations the weights of an exit's branch expect, if it has any.
+std::optional<double> expectedTrips(const Function &fn, Edge exit);
 
 /// Sets the weights of all outgoing edges, scaled down together if their sum needs more than 32 bits.
 void setWeights(Function &fn, Block b, ArrayRef<uint64_t> weights);

@@ -83,6 +83,12 @@ void replaceDuplicate(Function &fn, Value duplicate, Value kept) {
   fn.replaceAndErase(duplicate, kept);
 }
 
+Value simplifyInstruction(Function &fn, Value inst) {
+  // Making a constant may move the function's own list.
+  SmallVector<Value, 4> operands(fn.operands(inst));
+  return simplify(fn, fn.operation(inst), operands);
+}
+
 void replaceAndFold(Function &fn, Value inst, Value replacement, SmallVectorImpl<Block> &affected) {
   SmallVector<Value, 8> users;
   auto replace = [&](Value from, Value to) {
@@ -95,8 +101,7 @@ void replaceAndFold(Function &fn, Value inst, Value replacement, SmallVectorImpl
   while (!users.empty()) {
     Value user = users.pop_back_val();
     if (isPure(fn.op(user))) {
-      SmallVector<Value, 4> operands(fn.operands(user));
-      if (Value folded = simplify(fn, fn.operation(user), operands); folded && folded != user)
+      if (Value folded = simplifyInstruction(fn, user); folded && folded != user)
         replace(user, folded);
     } else if (fn.is(user, Op::Phi) || isTerminator(fn.op(user))) {
       affected.push_back(fn.block(user));
@@ -125,6 +130,19 @@ bool eraseIfDead(Function &fn, Value v) {
     fn.erase(candidate);
   }
   return true;
+}
+
+void eraseWithOperands(Function &fn, Value inst) {
+  SmallVector<Value, 4> operands(fn.operands(inst));
+  fn.erase(inst);
+  for (Value operand : operands)
+    eraseIfDead(fn, operand);
+}
+
+void eraseDeadIn(Function &fn, Block b) {
+  for (Value inst = fn.previous(fn.terminator(b)); inst;)
+    if (Value current = std::exchange(inst, fn.previous(inst)); isDead(fn, current))
+      fn.erase(current);
 }
 
 } // namespace hone

@@ -21,6 +21,9 @@ bool isRepeatableCall(const Function &fn, Value call, Effects does);
 /// Replaces and erases `duplicate`, given that `kept` does the same work and is available there.
 void replaceDuplicate(Function &fn, Value duplicate, Value kept);
 
+/// `simplify` for a pure instruction as it stands.
+Value simplifyInstruction(Function &fn, Value inst);
+
 /// Replaces and erases `inst`. If `replacement` is a constant, so are the pure users that then simplify, and
 /// theirs. Appends the blocks whose terminator or phis get a constant operand.
 void replaceAndFold(Function &fn, Value inst, Value replacement, SmallVectorImpl<Block> &affected);
@@ -31,5 +34,9 @@ bool canSubstituteEqual(const Function &fn, Value from, Value to, Use use);
 
 /// Erases `v` if it is dead, and then all that only it kept alive. Returns whether it was.
 bool eraseIfDead(Function &fn, Value v);
+/// Erases an unused instruction whatever it does, and then all that only it kept alive.
+void eraseWithOperands(Function &fn, Value inst);
+/// Erases what is dead in the body of `b`, and nothing elsewhere.
+void eraseDeadIn(Function &fn, Block b);
 
 } // namespace hone

@@ -1,4 +1,5 @@
-// Weaves vectors into one, for a store to the members of consecutive structs.
+// Weaves vectors into one, for a store to the members of consecutive structs (Nuzman, Rosen and Zaks,
+// "Auto-Vectorization of Interleaved Data for SIMD", 2006).
 //
 // Where each member is computed in the same way from members that were just taken apart, the computation is
 // done on the woven vectors instead, and most shuffles vanish.

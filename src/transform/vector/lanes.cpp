@@ -1,6 +1,7 @@
 #include "transform/vector/lanes.h"
 
 #include "simplify/term.h"
+#include "transform/utils/algebra.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -94,25 +95,6 @@ Value shuffleEvenly(Builder &builder, Value a, Value b, unsigned count, int firs
   for (int pick = first; picks.size() < count; pick += step)
     picks.push_back(pick);
   return shuffle(builder, a, b, picks);
-}
-
-Value neutralElement(Function &fn, Op op, Type type) {
-  switch (op) {
-  case Op::Add:
-  case Op::Or:
-  case Op::Xor:
-    return fn.zero(type);
-  case Op::Mul:
-    return fn.constInt(type, 1);
-  case Op::And:
-    return fn.constInt(type, -1);
-  case Op::FAdd:
-    return fn.constFloat(type, APInt::getSignMask(type.width()));
-  case Op::FMul:
-    return fn.constFloat(type, llvm::APFloat::getOne(type.floatSemantics()).bitcastToAPInt());
-  default:
-    return {};
-  }
 }
 
 Value reduceLanes(Builder &builder, Op op, Value vector, Flags flags) {

@@ -32,7 +32,5 @@ Value shuffle(Builder &builder, Value a, Value b, ArrayRef<int> picks);
 Value shuffleEvenly(Builder &builder, Value a, Value b, unsigned count, int first, int step);
 /// Combines all lanes with `op`, in any order.
 Value reduceLanes(Builder &builder, Op op, Value vector, Flags flags);
-/// The `x` for which `x op y` is always `y`; none for a minimum or a maximum.
-Value neutralElement(Function &fn, Op op, Type type);
 
 } // namespace hone

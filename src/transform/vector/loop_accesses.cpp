@@ -2,6 +2,7 @@
 #include "transform/vector/loop_plan.h"
 
 #include "ir/address.h"
+#include "transform/utils/accesses.h"
 
 namespace hone {
 
@@ -190,7 +191,7 @@ Obstacle LoopPlanner::classifyAccesses() {
         continue;
       if (plan.accesses.size() == MaxAccesses)
         return "it has too many loads and stores";
-      Type type = fn.type(isStore ? fn.operand(inst, 1) : inst);
+      Type type = accessedType(fn, inst);
       MemoryAccess access = {inst, type, static_cast<int64_t>(fn.types().size(type)), isStore};
       access.align = fn.access(inst).align;
       findStream(*this, access);

@@ -1,6 +1,7 @@
 #include "transform/vector/loop_body.h"
 
 #include "simplify/term.h"
+#include "transform/utils/algebra.h"
 #include "transform/utils/motion.h"
 #include "transform/vector/lanes.h"
 
@@ -211,7 +212,10 @@ void VectorLoop::emitReduction(const Step &step) {
   if (Value one = reduction.found ? fn.constInt(step.type, 1) : Value())
     foundMarks[step.index] =
         reduction.foundMotion ? countFrom(one, one) : Pieces(shape.parts, splat(setup, one, shape.lanes));
-  Value neutral = reduction.found ? fn.zero(step.type) : neutralElement(fn, reduction.combiner, step.type);
+  // A minimum or a maximum may start from the initial value in every lane.
+  Value neutral = reduction.found                ? fn.zero(step.type)
+                  : isMinMax(reduction.combiner) ? Value()
+                                                 : neutralElement(fn, reduction.combiner, step.type);
   Value filler = splat(setup, neutral ? neutral : initial, shape.lanes);
   piecesOf(step) = {addPhi(neutral && !reduction.found ? insertLane(setup, filler, initial, 0) : filler)};
   for (unsigned part = 1; part < shape.parts; ++part)

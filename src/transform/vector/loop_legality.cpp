@@ -2,6 +2,7 @@
 #include "transform/vector/loop_plan.h"
 
 #include "simplify/term.h"
+#include "transform/utils/accesses.h"
 #include "transform/utils/motion.h"
 #include "transform/vector/lanes.h"
 
@@ -29,8 +30,7 @@ Obstacle screenInstruction(const Function &fn, Value inst) {
   case Op::Store:
     if (!fn.access(inst).isSimple())
       return "it has a volatile or atomic access";
-    if (fn.type(fn.operand(inst, 0)) == Type::pointer() &&
-        isStorableLaneType(fn.type(op == Op::Load ? inst : fn.operand(inst, 1))))
+    if (fn.type(fn.operand(inst, 0)) == Type::pointer() && isStorableLaneType(accessedType(fn, inst)))
       return {};
     break;
   case Op::Phi:

@@ -1,5 +1,6 @@
 #include "transform/vector/loop_vectorize.h"
 
+#include "transform/utils/accesses.h"
 #include "transform/utils/edges.h"
 #include "transform/utils/reweigh.h"
 #include "transform/vector/loop_body.h"
@@ -211,7 +212,7 @@ std::optional<ShapeRequest> requestFor(const LoopRound &round, Loop loop, const 
   return request;
 }
 
-Obstacle makePlan(LoopPlanner planner, ShapeRequest request, llvm::function_ref<AliasAnalysis &()> aliases) {
+Obstacle makePlan(LoopPlanner planner, ShapeRequest request, LazyAliases &aliases) {
   for (auto stage : {&LoopPlanner::countIterations, &LoopPlanner::classifyPhis,
                      &LoopPlanner::classifyAccesses, &LoopPlanner::schedule})
     if (Obstacle obstacle = (planner.*stage)(); !obstacle.empty())
@@ -251,17 +252,14 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
   });
 
   ScalarEvolution &evolution = round.evolution();
-  AliasAnalysis *aliases = nullptr;
-  auto getAliases = [&]() -> AliasAnalysis & {
-    return *(aliases = aliases ? aliases : &aliasAnalysis(fn, context));
-  };
+  LazyAliases aliases(fn, context);
   std::vector<Rewriter> chosen;
   for (Loop loop : candidates) {
     Expander expander(fn, evolution, round.forest, round.tree);
     LoopPlan plan;
     plan.loop = loop;
     Obstacle obstacle = makePlan({fn, round.forest, round.tree, evolution, expander, costs, plan},
-                                 requestFor(round, loop, options).value_or(ShapeRequest()), getAliases);
+                                 requestFor(round, loop, options).value_or(ShapeRequest()), aliases);
     if (!obstacle.empty()) {
       reportMissed(loop, obstacle);
       continue;

@@ -4,7 +4,8 @@
 //     few iterations? ─▶ overlap? ─▶ main vector loop ─▶ narrower vector loop ─▶ scalar loop ─▶ exit
 //
 // Either question leads straight to the scalar loop, and a vector loop that finishes the work straight to the
-// exit. Branches in the body become masks and selects.
+// exit. Branches in the body become masks and selects (Allen et al., "Conversion of Control Dependence to
+// Data Dependence", 1983).
 #pragma once
 
 #include "transform/loop/round.h"

@@ -2,6 +2,7 @@
 
 #include "ir/effects.h"
 #include "simplify/term.h"
+#include "transform/utils/accesses.h"
 #include "transform/utils/replace.h"
 #include "transform/vector/lanes.h"
 #include "transform/vector/slp_tree.h"
@@ -23,7 +24,7 @@ constexpr unsigned MaxFailures = 4;
 class BlockVectorizer {
 public:
   BlockVectorizer(Function &fn, Context &context, const Costs &costs, const SlpOptions &options)
-      : fn(fn), context(context), costs(costs), options(options) {}
+      : fn(fn), context(context), costs(costs), options(options), aliases(fn, context) {}
 
   void run(Block b) {
     stores.clear();
@@ -49,7 +50,6 @@ public:
   }
 
 private:
-  AliasAnalysis &aliases() { return *(analysis = analysis ? analysis : &aliasAnalysis(fn, context)); }
   unsigned mostLanes(Type element) const { return costs.registerBits() / fn.types().bitSize(element); }
 
   bool isWorthIt(int gain, StringRef name, Value at, unsigned lanes) {
@@ -256,7 +256,7 @@ private:
   Context &context;
   const Costs &costs;
   const SlpOptions &options;
-  AliasAnalysis *analysis = nullptr;
+  LazyAliases aliases;
   SmallVector<Value, 16> stores, totals;
   SmallVector<Target, 8> targets;
 };

@@ -1,15 +1,16 @@
-#include "transform/gvn/narrow.h"
+#include "transform/gvn/fact_rules.h"
 
 #include "simplify/builder.h"
 #include "simplify/compare.h"
+#include "transform/utils/algebra.h"
 
 namespace hone {
 
 namespace {
 
-class Narrower {
+class FactRules {
 public:
-  Narrower(Function &fn, Value inst, Predicates &facts) : fn(fn), inst(fn, inst), facts(facts) {}
+  FactRules(Function &fn, Value inst, Predicates &facts) : fn(fn), inst(fn, inst), facts(facts) {}
 
   Value run() {
     switch (inst.op()) {
@@ -73,9 +74,7 @@ private:
   /// Which of `wanted` hold for the arithmetic on the two operands.
   Flags provenWrapFlags(Op op, Flags wanted) {
     ConstantRange a = range(0), b = range(1);
-    Flags proven;
-    for (bool isSigned : {false, true})
-      proven.set(noWrap(isSigned), wanted.has(noWrap(isSigned)) && neverOverflows(op, isSigned, a, b));
+    Flags proven = provenNoWrap(op, wanted, a, b);
     if (op == Op::Sub && wanted.without(proven).has(Flag::NoUnsignedWrap) && holds(IntPredicate::Uge) == true)
       proven |= Flag::NoUnsignedWrap;
     return proven;
@@ -100,9 +99,9 @@ private:
 
 } // namespace
 
-Value narrowByFacts(Function &fn, Value inst, Predicates &facts) {
+Value rewriteByFacts(Function &fn, Value inst, Predicates &facts) {
   bool isAboutIntegers = fn.operandCount(inst) != 0 && fn.type(fn.operand(inst, 0)).isInteger();
-  return isAboutIntegers ? Narrower(fn, inst, facts).run() : Value();
+  return isAboutIntegers ? FactRules(fn, inst, facts).run() : Value();
 }
 
 Value withoutOverflowCheck(Function &fn, Value checked) {

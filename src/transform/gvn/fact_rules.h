@@ -6,7 +6,7 @@
 namespace hone {
 
 /// As `combine`: none for no change, `inst` if it was edited in place, or else a replacement.
-Value narrowByFacts(Function &fn, Value inst, Predicates &facts);
+Value rewriteByFacts(Function &fn, Value inst, Predicates &facts);
 
 /// Builds the replacement of a scalar `with.overflow` intrinsic that never overflows.
 Value withoutOverflowCheck(Function &fn, Value checked);
