@@ -28,6 +28,7 @@
 #include "transform/ipo/global_opt.h"
 #include "transform/ipo/inliner.h"
 #include "transform/ipo/postpone.h"
+#include "transform/ipo/use_counts.h"
 #include "transform/loop/canonical.h"
 #include "transform/loop/checks.h"
 #include "transform/loop/deletion.h"

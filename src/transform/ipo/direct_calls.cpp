@@ -1,6 +1,6 @@
 #include "transform/ipo/direct_calls.h"
 
-#include "transform/ipo/inliner.h"
+#include "transform/ipo/use_counts.h"
 
 namespace hone {
 

@@ -24,8 +24,6 @@ struct InlinerOptions {
 
 void inlineCalls(Module &module, ArrayRef<GlobalId> scc, Context &context, const InlinerOptions &options);
 
-/// Sets each global's `useCount` and `user`, before the bottom-up phase.
-void countUses(Module &module);
 /// Gives a function that is final its `inlineSummary`, if a caller is likely to ask for it.
 void summarizeForCallers(Global &function, Context &context);
 

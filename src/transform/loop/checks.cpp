@@ -193,7 +193,7 @@ private:
 } // namespace
 
 void removeLoopChecks(LoopRound &round) {
-  CheckRemover remover(round.fn, round.context, round.forest, round.preparedTree());
+  CheckRemover remover(round.fn, round.context, round.forest, round.currentTree());
   for (Loop loop : round.members())
     round.forest.forEachOwnBlock(loop, [&](Block b) { remover.examine(b); });
   if (remover.removeAll())

@@ -51,7 +51,7 @@ void deleteLoops(LoopRound &round, DeletionOptions options) {
   Function &fn = round.fn;
   const Loops &forest = round.forest;
   SmallVector<Loop, 8> candidates =
-      round.prepareMembers([&](Loop loop) { return options.backEdges || hasNoEffects(fn, forest, loop); });
+      round.closeMembers([&](Loop loop) { return options.backEdges || hasNoEffects(fn, forest, loop); });
   ScalarEvolution &evolution = round.evolution();
   SmallVector<std::pair<Edge, Edge>, 4> bypasses; // From the entry to the exit.
   SmallVector<Edge, 4> untaken;

@@ -217,7 +217,7 @@ void recognizeIdioms(LoopRound &round) {
   // A GPU has no library to call: its code generator would write the loop again.
   if (round.fn.module().isGpu())
     return;
-  SmallVector<Loop, 8> candidates = round.prepareMembers(
+  SmallVector<Loop, 8> candidates = round.closeMembers(
       [&](Loop loop) { return round.forest.isInnermost(loop) && mayBeIdiom(round, loop); });
   ScalarEvolution &evolution = round.evolution();
   LazyAliases aliases(round.fn, round.context);

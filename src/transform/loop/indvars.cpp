@@ -332,7 +332,7 @@ private:
 };
 
 bool callsInEveryIteration(LoopRound &round, Loop loop) {
-  const Dominators &tree = round.preparedTree();
+  const Dominators &tree = round.currentTree();
   for (Block b = round.forest.latch(loop); round.forest.contains(loop, b); b = tree.parent(b))
     for (Value inst : round.fn.body(b))
       if (isRealCall(round.fn, inst))
@@ -345,7 +345,7 @@ bool callsInEveryIteration(LoopRound &round, Loop loop) {
 void simplifyCounters(LoopRound &round, CounterOptions options) {
   removeLoopChecks(round);
   Function &fn = round.fn;
-  SmallVector<Loop, 8> counting = round.prepareMembers([&](Loop loop) {
+  SmallVector<Loop, 8> counting = round.closeMembers([&](Loop loop) {
     return fn.firstPhi(round.forest.header(loop)) &&
            (options.callingLoops || !callsInEveryIteration(round, loop));
   });

@@ -48,7 +48,7 @@ private:
     Block join = fn.block(phi);
     if (forest.isHeader(join) || !sawInvariantBranch)
       return;
-    const Dominators &tree = summary.round.preparedTree();
+    const Dominators &tree = summary.round.currentTree();
     Block fork = tree.parent(join);
     Value branch = fn.terminator(fork);
     if (!fn.is(branch, Op::Branch) || !summary.isInvariant(fn.operand(branch, 0)))
@@ -155,7 +155,7 @@ private:
       bool isPlain = (fn.is(other, Op::Load) || fn.is(other, Op::Store)) && fn.access(other).isSimple();
       return !isPlain || aliases.mayWrite(write, aliases.footprint(locationOf(fn, other)), repetition);
     };
-    auto follows = [&](Value other) { return summary.round.preparedTree().isAvailableAt(write, other); };
+    auto follows = [&](Value other) { return summary.round.currentTree().isAvailableAt(write, other); };
     return !summary.anyWriter([&](Value other) {
       return other != write && meets(other, follows(other) ? ModRefInfo::Mod : ModRefInfo::ModRef);
     }) && !summary.anyReader([&](Value other) { return !follows(other) && meets(other, ModRefInfo::Ref); });
@@ -208,7 +208,7 @@ void moveInvariants(LoopRound &round, LicmOptions options) {
   SmallVector<std::pair<Loop, bool>, 8> work;
   for (Loop loop : round.members())
     if (!round.hint(loop, "licm.disable"))
-      work.emplace_back(loop, maySink(round, loop) && round.prepare(loop));
+      work.emplace_back(loop, maySink(round, loop) && round.close(loop));
   LazyAliases aliases(round.fn, round.context);
   for (auto [loop, sinks] : work) {
     LoopSummary summary(round, loop, aliases);

@@ -218,7 +218,7 @@ private:
     if (!allowSpeculation || fn.has(Attr::OptSize) || exits.size() > MaxFlaggedExits || !summary.isSmall())
       return false;
     return hasLoads || anyStore([&](Value store) {
-             return summary.round.preparedTree().dominates(fn.block(store), forest.latch(summary.loop));
+             return summary.round.currentTree().dominates(fn.block(store), forest.latch(summary.loop));
            });
   }
 

@@ -109,7 +109,7 @@ bool LoopSummary::canLoadEarly(Value address, uint64_t size, Align align) const 
 
 bool LoopSummary::isNonNullOnEntry(Value pointer) const {
   Block b = forest.header(loop);
-  for (unsigned steps = 0; steps < MaxGuards && b; ++steps, b = round.preparedTree().parent(b)) {
+  for (unsigned steps = 0; steps < MaxGuards && b; ++steps, b = round.currentTree().parent(b)) {
     Value test = fn.terminator(fn.onlyPredecessor(b));
     if (fn.is(test, Op::Branch) &&
         excludesNull({fn, fn.operand(test, 0)}, fn.outgoingIndex(fn.incoming(b)[0]) == 0, pointer))

@@ -154,7 +154,7 @@ private:
 void reduceStrength(LoopRound &round) {
   Function &fn = round.fn;
   ExitCode exitCode;
-  for (Loop loop : round.prepareMembers([&](Loop loop) { return round.forest.isInnermost(loop); })) {
+  for (Loop loop : round.closeMembers([&](Loop loop) { return round.forest.isInnermost(loop); })) {
     ScalarEvolution &evolution = scalarEvolution(fn, round.forest, round.tree, round.context);
     evolution.focusOn(loop);
     round.context.count("loop-reduce.loops-rewritten", LoopRewriter(round, evolution, loop, exitCode).run());

@@ -25,7 +25,7 @@ public:
         continue;
       if (canFoldLatch(latch))
         toFold.push_back(loop);
-      else if (latch != header && exitOf(header) && canCopyHeader() && round.prepare(loop, header))
+      else if (latch != header && exitOf(header) && canCopyHeader() && round.close(loop, header))
         toRotate.push_back(loop);
     }
     for (Loop member : toFold) {

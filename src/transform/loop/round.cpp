@@ -50,21 +50,20 @@ void LoopRound::refresh() {
   listedAt = fn.cfgVersion();
 }
 
-const Dominators &LoopRound::preparedTree() {
+const Dominators &LoopRound::currentTree() {
   return std::exchange(hasTree, true) ? tree : dominators(fn, context);
 }
 
-bool LoopRound::prepare(Loop loop, ArrayRef<Block> blocks) {
+bool LoopRound::close(Loop loop, ArrayRef<Block> blocks) {
   return closeLoop(fn, context, forest, loop, blocks, closingPhis);
 }
 
-SmallVector<Loop, 8> LoopRound::prepareMembers(llvm::function_ref<bool(Loop)> wanted) {
-  SmallVector<Loop, 8> prepared;
-  llvm::copy_if(current, std::back_inserter(prepared),
-                [&](Loop loop) { return wanted(loop) && prepare(loop); });
-  if (!prepared.empty())
-    preparedTree();
-  return prepared;
+SmallVector<Loop, 8> LoopRound::closeMembers(llvm::function_ref<bool(Loop)> wanted) {
+  SmallVector<Loop, 8> closed;
+  llvm::copy_if(current, std::back_inserter(closed), [&](Loop loop) { return wanted(loop) && close(loop); });
+  if (!closed.empty())
+    currentTree();
+  return closed;
 }
 
 ScalarEvolution &LoopRound::evolution() {

@@ -37,12 +37,12 @@ public:
 
   /// Closes the loop for the values of `blocks`, and returns false if it cannot be closed. This must come
   /// before the pass's first edit of the graph, and before it asks `evolution`.
-  bool prepare(Loop loop, ArrayRef<Block> blocks);
-  bool prepare(Loop loop) { return prepare(loop, forest.blocks(loop)); }
+  bool close(Loop loop, ArrayRef<Block> blocks);
+  bool close(Loop loop) { return close(loop, forest.blocks(loop)); }
   /// Brings `tree` up to date, on the first call since `refresh`.
-  const Dominators &preparedTree();
-  /// The members that are `wanted`, closed. If there are any, `tree` is prepared.
-  SmallVector<Loop, 8> prepareMembers(llvm::function_ref<bool(Loop)> wanted);
+  const Dominators &currentTree();
+  /// The members that are `wanted`, closed. If there are any, `tree` is brought up to date.
+  SmallVector<Loop, 8> closeMembers(llvm::function_ref<bool(Loop)> wanted);
 
   /// Adds a phi to `exit` that is `v` on every edge. It goes after the last round, unless it merges by then.
   Value addClosingPhi(Block exit, Value v) { return closingPhis.emplace_back(addExitPhi(fn, exit, v)); }

@@ -244,11 +244,11 @@ void unrollLoops(LoopRound &round, UnrollOptions options) {
   SmallVector<UnrollPlanner, 2> candidates;
   for (Loop loop : round.members())
     if (UnrollPlanner planner(round, options, loop, profile.isCold(round.forest.header(loop)));
-        planner.isCandidate() && round.prepare(loop))
+        planner.isCandidate() && round.close(loop))
       candidates.push_back(std::move(planner));
   if (candidates.empty())
     return;
-  round.preparedTree();
+  round.currentTree();
   ScalarEvolution &evolution = round.evolution();
   // Scalar evolution reads the graph, so all plans are made before the first is carried out.
   SmallVector<UnrollPlan, 2> plans;

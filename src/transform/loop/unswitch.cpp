@@ -34,7 +34,7 @@ public:
       for (Value inst : fn.body(b))
         if (!consider(inst))
           return false;
-    return best.condition && round.prepare(loop) && round.tryToGrow(best.growth);
+    return best.condition && round.close(loop) && round.tryToGrow(best.growth);
   }
 
   void apply() {
@@ -151,7 +151,7 @@ private:
         return false;
       dominatedCosts[indexOf(b)] += *cost;
       if (b != blocks[0])
-        dominatedCosts[indexOf(round.preparedTree().parent(b))] += dominatedCosts[indexOf(b)];
+        dominatedCosts[indexOf(round.currentTree().parent(b))] += dominatedCosts[indexOf(b)];
     }
     return loopCost() <= MaxLoopCost;
   }

@@ -202,7 +202,7 @@ void unswitchTrivially(LoopRound &round) {
   Profile profile(round.fn);
   SmallVector<Loop, 4> promising;
   for (Loop loop : round.members())
-    if (TrivialUnswitcher(round, profile, loop).isPromising() && round.prepare(loop))
+    if (TrivialUnswitcher(round, profile, loop).isPromising() && round.close(loop))
       promising.push_back(loop);
   for (Loop loop : promising)
     TrivialUnswitcher(round, profile, loop).run();

@@ -2,6 +2,7 @@
 
 #include "analysis/frontiers.h"
 #include "ir/address.h"
+#include "transform/utils/accesses.h"
 
 namespace hone {
 
@@ -106,7 +107,7 @@ bool Promoter::add(Value alloca, Aggregates aggregates) {
     Op op = fn.op(use.user);
     if (op == Op::Load || (op == Op::Store && use.index == 0)) {
       // Atomic accesses order nothing, since no other thread can see the slot.
-      Type type = fn.type(op == Op::Load ? use.user : fn.operand(use.user, 1));
+      Type type = accessedType(fn, use.user);
       if (fn.access(use.user).isVolatile || (type != slot.type && !slot.type.isVoid()))
         return false;
       slot.type = type;

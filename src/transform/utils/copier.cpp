@@ -116,8 +116,6 @@ void Copier::copyRecords(Value original, Value before) {
     if (!from.record(id).variable || isInlinedTooDeep(from.record(id).loc))
       continue;
     ++copied;
-    if (!from.record(id).variable)
-      continue;
     DebugRecord record = from.resolvedRecord(id);
     record.loc = translate(record.loc);
     for (Value &operand : record.operands)

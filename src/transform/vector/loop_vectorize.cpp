@@ -238,7 +238,7 @@ void vectorizeLoops(LoopRound &round, const VectorizeOptions &options) {
                    [&] { return "loop not vectorized: " + obstacle.str(); });
   };
   Profile profile(fn);
-  SmallVector<Loop, 8> candidates = round.prepareMembers([&](Loop loop) {
+  SmallVector<Loop, 8> candidates = round.closeMembers([&](Loop loop) {
     std::optional<ShapeRequest> request =
         round.forest.isInnermost(loop) ? requestFor(round, loop, options) : std::nullopt;
     if (!request || !(request->isForced || costs.favoursVectors()))
