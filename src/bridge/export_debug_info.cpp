@@ -150,6 +150,9 @@ llvm::MDNode *DebugExporter::loopId(Block header, llvm::LLVMContext &context) {
       hint.push_back(llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(context, APInt(32, 1))));
     operands.push_back(llvm::MDNode::get(context, hint));
   }
+  // Without debug info such a loop has no id, and LLVM treats a branch that has one with more care.
+  if (operands.size() == 1)
+    return id = nullptr;
   id = llvm::MDNode::getDistinct(context, operands);
   id->replaceOperandWith(0, id);
   return id;

@@ -14,6 +14,11 @@
 // CHECK-DAG: #dbg_value(ptr getelementptr {{.*}}@table, i64 8),
 // CHECK-DAG: #dbg_value(ptr null,
 
+// A loop id that held only the locations of an inlined loop is gone.
+// CHECK-LABEL: @serve(
+// CHECK-NOT: llvm.loop
+// CHECK: {{^}}}
+
 int table[4];
 void use(int);
 
@@ -29,3 +34,10 @@ void outer(int x) {
   for (int i = 0; i < x; ++i)
     inner(i);
 }
+
+static void forever(void) {
+  for (;;)
+    use(0);
+}
+
+void serve(void) { forever(); }
