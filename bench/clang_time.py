@@ -1,37 +1,42 @@
 #!/usr/bin/env python3
 """Measures `clang -O2 -c sqlite3.c` with and without the plugin: the whole compile, and its optimizer.
 
-The whole compile is CPU time, in alternating turns. The optimizer's part comes from clang's -ftime-trace, in
-runs of its own. That is wall time, so the machine must be quiet. With the plugin it holds hone and all that
-is left of LLVM's pipeline.
+Both are CPU time, in alternating turns. The optimizer's is what it adds to a run of the front end alone. With
+the plugin that holds hone, loading it, and all that is left of LLVM's pipeline. How that divides is wall time,
+and needs a quiet machine.
 """
 
 import argparse
 import json
 import re
 import sys
-from operator import itemgetter
 from pathlib import Path
+from statistics import median
 
 from bitcode import unpack
 from cache import apt_install, scratch
-from process import Command, exit_status, expect, race
+from process import Broken, Command, exit_status, expect, race, run_in_turns
 from table import Table
 from toolchain import check_made_by_hone, llvm
 from workloads import WORKLOADS
 
-
-def trace(command: Command, work: Path) -> dict[str, float]:
-    """Seconds in the optimizer, and in the parts of it if the plugin is there."""
-    traced = [*command, f"-ftime-trace={work}/trace.json", "-o", work / "traced.o"]
-    expect("clang", traced)
-    events = json.loads((work / "trace.json").read_text())["traceEvents"]
-    return {event["name"][6:]: event["dur"] / 1e6 for event in events if event["name"].startswith("Total ")}
+NO_BACK_END = ("-Xclang", "-emit-llvm-only")
 
 
-def divide(command: Command, totals: dict[str, float], work: Path) -> None:
+def optimizer_times(plain: Command, plugged: Command, work: Path) -> tuple[float, float]:
+    commands = ([*plain, "-Xclang", "-disable-llvm-passes"], plain, plugged)
+    front_end, theirs, ours = run_in_turns([[*command, *NO_BACK_END] for command in commands], work)
+    if problem := front_end.problem or theirs.problem or ours.problem:
+        raise Broken(f"clang without its back end: {problem}")
+    return theirs.cpu - front_end.cpu, ours.cpu - front_end.cpu
+
+
+def divide(command: Command, work: Path) -> None:
     """Prints how the optimizer's time with the plugin divides."""
-    log = expect("clang", ["env", "HONE_OPTIONS=-time-passes", *command, "-o", work / "timed.o"]).stderr
+    timed = ["env", "HONE_OPTIONS=-time-passes", *command, *NO_BACK_END, "-ftime-trace=trace.json"]
+    log = expect("clang", timed, work).stderr
+    events = json.loads((work / "trace.json").read_text())["traceEvents"]
+    totals = {event["name"][6:]: event["dur"] / 1e6 for event in events if event["name"].startswith("Total ")}
     times = {name: float(ms) / 1000 for ms, name in re.findall(r"(?m)^ *([\d.]+) ms +\S+  (.+)$", log)}
     bridge = {name: times[f"({name})"] for name in ("import", "export")}
     parts = {**bridge, "hone's passes": times["total"] - sum(bridge.values())}
@@ -46,7 +51,7 @@ def main() -> bool:
     )
     parser.add_argument("--plugin", type=Path, required=True)
     parser.add_argument("-g", "--debug-info", action="store_true")
-    parser.add_argument("--runs", type=int, default=3, help="take the best of this many (default 3)")
+    parser.add_argument("--runs", type=int, default=3, help="measure this many times (default 3)")
     options = parser.parse_args()
 
     sqlite = next(workload for workload in WORKLOADS if workload.name == "sqlite3")
@@ -67,12 +72,11 @@ def main() -> bool:
         table = Table("clang -O2 -c sqlite3.c", "LLVM, s", "hone, s", "hone/LLVM", first_width=24)
         table.row("whole compile", f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}")
 
-        traces = [(trace(plain, work), trace(plugged, work)) for _ in runs]
-        best = [min(side, key=itemgetter("Optimizer")) for side in zip(*traces, strict=True)]
-        theirs, ours = (totals["Optimizer"] for totals in best)
+        shares = [optimizer_times(plain, plugged, work) for _ in runs]
+        theirs, ours = map(median, zip(*shares, strict=True))
         table.row("optimizer", f"{theirs:.2f}", f"{ours:.2f}", f"1/{theirs / ours:.1f}")
         print()
-        divide(plugged, best[1], work)
+        divide(plugged, work)
     return True
 
 

@@ -60,10 +60,11 @@ PROJECTS = (
 def environment(plugin: Path | None, debug_info: bool) -> list[str]:
     """An `env` command that names the compilers and their flags."""
     clang = ["-O2", *["-g"] * debug_info, *([f"-fpass-plugin={plugin}"] if plugin else [])]
-    rustc = ["--cap-lints=allow", *["-g"] * debug_info, *([f"-Zllvm-plugins={plugin}"] if plugin else [])]
-    compilers = [f"CC={llvm('clang')}", f"CXX={llvm('clang++')}", "RUSTC_BOOTSTRAP=1", "CCACHE_DISABLE=1"]
+    rustc = ["--cap-lints=allow", *([f"-Zllvm-plugins={plugin}"] if plugin else [])]
+    compilers = [f"CC={llvm('clang')}", f"CXX={llvm('clang++')}", "CCACHE_DISABLE=1"]
+    cargo = ["RUSTC_BOOTSTRAP=1", f"CARGO_PROFILE_RELEASE_DEBUG={2 if debug_info else 0}"]
     flags = {"CFLAGS": clang, "CXXFLAGS": clang, "RUSTFLAGS": rustc}
-    return ["env", *compilers, *(f"{name}={shlex.join(words)}" for name, words in flags.items())]
+    return ["env", *compilers, *cargo, *(f"{name}={shlex.join(words)}" for name, words in flags.items())]
 
 
 def build_and_test(project: Project, plugin: Path | None, debug_info: bool) -> float:
