@@ -2,8 +2,8 @@
 """Measures `clang -O2 -c sqlite3.c` with and without the plugin: the whole compile, and its optimizer.
 
 Both are CPU time, in alternating turns. The optimizer's is what it adds to a run of the front end alone. With
-the plugin that holds hone, loading it, and all that is left of LLVM's pipeline. How that divides is wall time,
-and needs a quiet machine.
+the plugin that holds hone, loading it, and all that is left of LLVM's pipeline. How that divides is wall
+time, and needs a quiet machine.
 """
 
 import argparse
