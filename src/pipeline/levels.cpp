@@ -26,7 +26,7 @@ static std::string lightPipeline(const LevelOptions &options) {
     return simplify + "globaldce";
   return simplify + "elim-avail-extern,globaldce,function(lower-constant-intrinsics,loop(loop-rotate,licm," +
          vectorizer(options.vectorizeLoops) +
-         "),adce,simplifycfg<no-keep-loops;switch-to-lookup>,tailcallelim)";
+         ",loop-unroll<forced-only>),adce,simplifycfg<no-keep-loops;switch-to-lookup>,tailcallelim)";
 }
 
 std::string levelPipeline(OptLevel level, const LevelOptions &options) {

@@ -221,6 +221,7 @@ ArrayRef<Pass> allPasses() {
             {"calling-loops", &UnrollOptions::callingLoops},
             {"peeling", &UnrollOptions::peeling, "unroll-allow-peeling"},
             {"profile-peeling", &UnrollOptions::profilePeeling},
+            {"forced-only", &UnrollOptions::forcedOnly},
             {"full-unroll-max", &UnrollOptions::fullUnrollMax, "unroll-full-max-count"}})
           .ignoring({"O0", "O1", "O2"}),
       pass("tidy-copies", "Run the walk and SROA if a loop was unrolled or vectorized", tidyCopies),

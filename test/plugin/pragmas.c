@@ -1,5 +1,7 @@
 // A loop pragma that is not followed gives clang's warning, once, and only after the last chance to follow it.
 // RUN: %hone-cc -c -Xclang -verify %s -o %t.o
+// RUN: %hone-cc -O1 -c -Xclang -verify %s -o %t.o
+// RUN: %hone-cc -O1 -S -emit-llvm %s -o - | FileCheck %s
 // RUN: %hone-cc -O3 -g -c -Xclang -verify %s -o %t.o
 // RUN: %hone-cc -Werror -flto=thin -c %s -o %t.o
 // RUN: clang %hone-link -shared %t.o -o %t.so 2>&1 | grep 'loop not' | count 3
@@ -27,6 +29,16 @@ void followed(int *restrict to, const int *restrict from, int count) {
 #pragma clang loop vectorize(disable) unroll(disable)
   for (int i = 0; i < count; ++i)
     to[i] -= from[i];
+}
+
+// -O1 unrolls nothing else.
+// CHECK-LABEL: @unasked(
+// CHECK: @next()
+// CHECK-NOT: @next()
+// CHECK: ret void
+void unasked(void) {
+  for (int i = 0; i < 3; ++i)
+    next();
 }
 
 // clang-format off

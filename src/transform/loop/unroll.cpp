@@ -74,7 +74,7 @@ private:
     }
     sizeLimit = isRequested ? RequestedSize : options.o3 ? 2 * FullSize : FullSize;
     savesSpace = !isRequested && (isCold || fn.has(Attr::OptSize) || fn.has(Attr::MinSize));
-    return true;
+    return isRequested || !options.forcedOnly;
   }
 
   /// Returns whether the loop can be copied, and is small enough for that.

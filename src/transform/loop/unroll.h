@@ -19,6 +19,7 @@ struct UnrollOptions {
   bool callingLoops = true; ///< Without it, a loop that holds a call is unrolled only on request.
   bool peeling = true;
   bool profilePeeling = false; ///< Peel the few iterations that the branch weights expect.
+  bool forcedOnly = false;     ///< Touch only the loops whose hints ask for it.
   unsigned fullUnrollMax = ~0U;
   bool isEarly = false; ///< Leave all unrolling by a factor, even on request, to a later pass.
 
