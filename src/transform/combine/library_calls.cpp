@@ -120,12 +120,8 @@ private:
       Value first = loadByte(a);
       return builder.binary(Op::Sub, first, loadByte(b));
     }
-    if (stopsAtZero || size > sizeof(uint64_t) || !fn.types().isLegalInteger(8 * size) ||
-        !isOnlyComparedWithZero())
-      return {};
-    Value first = builder.load(Type::integer(8 * size), a, {.align = knownAlignment(fn, a)});
-    Value second = builder.load(Type::integer(8 * size), b, {.align = knownAlignment(fn, b)});
-    return builder.cast(Op::ZExt, builder.icmp(IntPredicate::Ne, first, second), type);
+    // One wide load would be spoiled by a poison byte after the first difference. llc makes that load.
+    return {};
   }
 
   /// Whether the check of a `_chk` function is certain to pass.

@@ -72,19 +72,6 @@ Type typeOf(const Function &fn, const Piece &piece) {
                                                                         : Type::integer(8 * piece.size);
 }
 
-/// Whether the bytes of a load can be had from its result. One poison byte spoils a whole scalar, and neither
-/// a pointer nor an integer need survive being loaded as the other.
-bool keepsBytesApart(const Function &fn, Value load, uint64_t offset, Type part) {
-  Type whole = fn.type(load);
-  if (!whole.isPrimitive() || !part.isPrimitive() || (part.isPointerOrVector() && !whole.isPointerOrVector()))
-    return false;
-  if (const ValueFacts &facts = fn.notes(load).facts; facts.has(Fact::NoUndef) || facts.dereferenceable != 0)
-    return true;
-  uint64_t lane = fn.types().bitSize(whole.scalar());
-  return whole.isPointerOrVector() == part.isPointerOrVector() && 8 * offset % lane == 0 &&
-         fn.types().bitSize(part.scalar()) % lane == 0;
-}
-
 Forwarding fromAccess(Function &fn, AliasAnalysis &aliases, const Read &read, Value access) {
   bool isLoaded = fn.is(access, Op::Load);
   Value value = accessedValue(fn, access);
@@ -206,6 +193,17 @@ Forwarding fromSeveralWrites(Function &fn, AliasAnalysis &aliases, const Read &r
 }
 
 } // namespace
+
+bool keepsBytesApart(const Function &fn, Value load, uint64_t offset, Type part) {
+  Type whole = fn.type(load);
+  if (!whole.isPrimitive() || !part.isPrimitive() || (part.isPointerOrVector() && !whole.isPointerOrVector()))
+    return false;
+  if (const ValueFacts &facts = fn.notes(load).facts; facts.has(Fact::NoUndef) || facts.dereferenceable != 0)
+    return true;
+  uint64_t lane = fn.types().bitSize(whole.scalar());
+  return whole.isPointerOrVector() == part.isPointerOrVector() && 8 * offset % lane == 0 &&
+         fn.types().bitSize(part.scalar()) % lane == 0;
+}
 
 bool isPlainLoad(const Function &fn, Value inst) {
   if (!fn.is(inst, Op::Load))

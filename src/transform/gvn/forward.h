@@ -55,4 +55,8 @@ Forwarding forwardFrom(Function &fn, AliasAnalysis &aliases, const Read &read, V
 Forwarding forwardFrom(Function &fn, AliasAnalysis &aliases, const Read &read, MemoryState state,
                        MemoryOracle &oracle);
 
+/// Whether the bytes of a load can be had from its result. One poison byte spoils a whole scalar, and neither
+/// a pointer nor an integer need survive being loaded as the other.
+bool keepsBytesApart(const Function &fn, Value load, uint64_t offset, Type part);
+
 } // namespace hone

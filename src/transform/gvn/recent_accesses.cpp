@@ -1,6 +1,7 @@
 #include "transform/gvn/recent_accesses.h"
 
 #include "simplify/reinterpret.h"
+#include "transform/gvn/forward.h"
 
 namespace hone {
 
@@ -51,9 +52,8 @@ RecentAccesses::Latest RecentAccesses::latestBefore(Value access) const {
 Value RecentAccesses::source(Value load) {
   auto [earlier, state] = latestBefore(load);
   bool fits = earlier && canReinterpret(fn->types(), accessedType(*fn, earlier), fn->type(load));
-  // One poison byte spoils a whole lane of the earlier load, and so must lie in one lane of this.
-  if (fits && fn->is(earlier, Op::Load) && fn->type(load).isVector())
-    fits = fn->type(earlier).isVector() && fn->type(earlier).lanes() % fn->type(load).lanes() == 0;
+  if (fits && fn->is(earlier, Op::Load) && fn->type(earlier) != fn->type(load))
+    fits = keepsBytesApart(*fn, earlier, 0, fn->type(load));
   return fits && isUnchangedSince(state, locationOf(*fn, load)) ? earlier : Value();
 }
 

@@ -49,23 +49,13 @@ define void @constants(ptr %p, ptr %q) {
   ret void
 }
 
+; A byte after the first difference may be poison.
 ; CHECK-LABEL: @equal_words(
-; CHECK-NEXT:    load i32, ptr %p, align 1
-; CHECK-NEXT:    load i32, ptr %q, align 1
-; CHECK-NOT:     call
-; CHECK:         ret i1
+; CHECK-NEXT:    call i32 @memcmp
 define i1 @equal_words(ptr %p, ptr %q) {
   %order = call i32 @memcmp(ptr %p, ptr %q, i64 4)
   %equal = icmp eq i32 %order, 0
   ret i1 %equal
-}
-
-; CHECK-LABEL: @ordered_words(
-; CHECK-NEXT:    call i32 @memcmp
-define i1 @ordered_words(ptr %p, ptr %q) {
-  %order = call i32 @memcmp(ptr %p, ptr %q, i64 4)
-  %less = icmp slt i32 %order, 0
-  ret i1 %less
 }
 
 ; CHECK-LABEL: @writes(
