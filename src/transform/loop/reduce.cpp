@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/MapVector.h"
 
+#include <map>
+
 namespace hone {
 
 namespace {
@@ -89,7 +91,7 @@ private:
 
   void rewriteValues(const UseGroup &group, const Formula &formula) {
     Value common;
-    llvm::SmallDenseMap<int64_t, Value, 4> byOffset;
+    std::map<int64_t, Value> byOffset; // DenseMap reserves the extreme numbers
     for (auto [use, offset, size] : group.members) {
       bool isPhi = fn.is(use.user, Op::Phi), isExit = group.kind == UseGroup::Kind::Exit;
       Builder builder(fn, isPhi ? fn.terminator(fn.blockOfUse(use)) : use.user);

@@ -112,3 +112,26 @@ loop:
 exit:
   ret i64 %weight
 }
+
+; Any number can be an offset from a counter, the greatest and the least too.
+; CHECK-LABEL: @extreme_offsets(
+; X86: [[GREATEST:%.+]] = phi i64 [ 9223372036854775807, %entry ]
+; X86: store volatile i64 [[GREATEST]]
+; X86-NEXT: [[LEAST:%.+]] = add i64 [[GREATEST]], 1
+; X86-NEXT: store volatile i64 [[LEAST]]
+define void @extreme_offsets(ptr %p, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %wide = sext i8 %i to i64
+  %greatest = add i64 %wide, 9223372036854775807
+  store volatile i64 %greatest, ptr %p
+  %least = add i64 %wide, -9223372036854775808
+  store volatile i64 %least, ptr %p
+  %next = add nsw i8 %i, 1
+  %more = icmp slt i8 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
