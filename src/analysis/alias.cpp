@@ -116,7 +116,7 @@ AliasAnalysis::Kind AliasAnalysis::kindOf(Value object) const {
   case Op::Alloca:
     return Kind::Allocation;
   case Op::Global: {
-    const Global &global = fn->module().globals[fn->operation(object).globalAddress().global];
+    const Global &global = fn->globalOf(object);
     // On a GPU, all external arrays in shared memory start at one address.
     bool isOverlaid = global.isDeclaration && global.type.addressSpace() != 0;
     return global.kind == Global::Kind::Alias || isOverlaid ? Kind::Outer : Kind::Global;
@@ -201,7 +201,7 @@ bool AliasAnalysis::isTooSmall(Object object, const Location &access) const {
     return allocaSize(*fn, object.value).value_or(access.size) < access.size;
   if (object.kind != Kind::Global)
     return false;
-  const Global &global = fn->module().globals[fn->operation(object.value).globalAddress().global];
+  const Global &global = fn->globalOf(object.value);
   return global.isVariable() && !global.isDeclaration && !global.isInterposable && global.size < access.size;
 }
 
@@ -257,7 +257,7 @@ bool AliasAnalysis::isConstant(const Footprint &location) {
     if (location.isInvariant || fn->module().tbaaTags[location.tbaa].immutable)
       return true;
     if (object.kind == Kind::Global)
-      return fn->module().globals[fn->operation(object.value).globalAddress().global].isConstant;
+      return fn->globalOf(object.value).isConstant;
     // Up to a barrier in this function, other threads may still be writing in its caller.
     return object.kind == Kind::PrivateArgument && !isModSet(factsOf(*fn, object.value).access) &&
            (!fn->has(Attr::Convergent) || fn->global().isKernel);

@@ -33,8 +33,7 @@ struct Location {
   bool hasSize() const { return size < WholeObject; }
 };
 
-/// Of a load, a store, an atomicrmw or a cmpxchg; for a memory intrinsic or a lifetime marker, what it
-/// writes.
+/// What a load, store, atomicrmw or cmpxchg accesses, or a memory intrinsic or lifetime marker writes.
 Location locationOf(const Function &fn, Value inst);
 /// What a memcpy, memmove or memset writes.
 inline Location destinationOf(const Function &fn, Value intrinsic) { return locationOf(fn, intrinsic); }

@@ -117,10 +117,4 @@ bool Dominators::isAvailableFor(Value v, Use use) const {
   return isAvailableAt(v, use.user);
 }
 
-Block Dominators::commonDominator(Block a, Block b) const {
-  while (!dominates(a, b))
-    a = parent(a);
-  return a;
-}
-
 } // namespace hone

@@ -31,13 +31,11 @@ public:
   }
   /// Whether every path to `b` takes the edge. Takes time for the other edges into its target.
   bool dominates(Edge e, Block b) const;
-  /// Whether `v` can be an operand of the instruction `at`; for a phi, whether it is defined before the
-  /// block.
+  /// Whether `v` can be an operand of the instruction `at`; for a phi, whether it precedes the block.
   bool isAvailableAt(Value v, Value at) const;
   /// Whether `v` can be a phi's operand on the edge.
   bool isAvailableOn(Value v, Edge e) const;
   bool isAvailableFor(Value v, Use use) const;
-  Block commonDominator(Block a, Block b) const;
 
 private:
   struct TreeNode {

@@ -53,8 +53,7 @@ UseKind classify(const Function &fn, Use use) {
 bool namesSetjmp(const Function &fn) {
   return llvm::any_of(fn.constants(), [&](Value constant) {
     return fn.is(constant, Op::Global) && fn.isUsed(constant) &&
-           fn.module().globals[fn.operation(constant).globalAddress().global].attributes.has(
-               Attr::ReturnsTwice);
+           fn.globalOf(constant).attributes.has(Attr::ReturnsTwice);
   });
 }
 

@@ -52,10 +52,8 @@ ArrayRef<ScalarEvolution::Guard> ScalarEvolution::guards(Loop loop) {
       if (condition.is(Op::ICmp) && widthOf(condition[0].type()) != 0 && found.size() < MaxGuards) {
         IntPredicate p = truth ? condition.predicate() : inverse(condition.predicate());
         found.push_back({p, of(condition[0], where), of(condition[1], where), condition[0], condition[1]});
-      } else if (condition.is(truth ? Op::And : Op::Or)) {
-        conditions.append({{condition[0], truth}, {condition[1], truth}});
-      } else if (condition.is(Op::Select) && (truth ? condition[2].isZero() : condition[1].isOne())) {
-        conditions.append({{condition[0], truth}, {condition[truth ? 1 : 2], truth}});
+      } else if (auto parts = logicalOperands(condition, truth)) {
+        conditions.append({{parts->first, truth}, {parts->second, truth}});
       }
     }
     conditions.clear();

@@ -40,7 +40,7 @@ void Frequencies::compute(const Function &fn, Context &context) {
     if (loop && forest->header(loop) == b)
       frequencies[b] = std::min(frequencies[b] * Iterations, MaxFrequency);
     ArrayRef<Edge> edges = fn.outgoing(b);
-    bool hasProfile = llvm::none_of(edges, [&](Edge e) { return fn.weight(e) == Function::NoWeight; });
+    bool isWeighted = fn.hasWeights(b);
     float total = 0;
     weights.clear();
     for (Edge e : edges) {
@@ -49,7 +49,7 @@ void Frequencies::compute(const Function &fn, Context &context) {
         if (!fn.isBackEdge(e))
           frequencies[fn.target(e)] += frequencies[forest->header(loop)] / Iterations * ExitShare;
         weight = 0;
-      } else if (hasProfile) {
+      } else if (isWeighted) {
         weight = static_cast<float>(fn.weight(e));
       }
       weights.push_back(weight);

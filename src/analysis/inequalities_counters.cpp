@@ -69,11 +69,11 @@ std::optional<Facts::Steps> Facts::stepsFrom(Value phi, Term v, bool isSigned, u
     return all;
   }
   Term checked = checkWithMember(v, 0), sum = checked ? checked : v;
-  Op op = checked ? checkedOp(checked.op()) : isAddition(v) ? Op::Add : v.op();
+  Op op = checked ? checkedOp(checked.op()) : v.isAddition() ? Op::Add : v.op();
   if (op != Op::Add && op != Op::Sub && op != Op::PtrAdd)
     return {};
   bool isExact =
-      op == Op::PtrAdd ? !isSigned && v.has(Flag::NoSignedWrap) : !checked && cannotWrap(v, isSigned);
+      op == Op::PtrAdd ? !isSigned && v.has(Flag::NoSignedWrap) : !checked && v.cannotWrap(isSigned);
   Interval amount = {0, 1};
   if (sum[1].isInt()) {
     amount.least = amount.greatest = toWide(sum.rightBits(), isSigned || !isExact || op == Op::PtrAdd);

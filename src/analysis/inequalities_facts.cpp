@@ -25,15 +25,6 @@ Variable Variables::intern(Meaning meaning) {
   return Variable(entries.size() - 1);
 }
 
-unsigned Variables::widthOf(Type type) const {
-  unsigned width = type.isInteger() ? type.width() : 0;
-  if (type.isPointer())
-    if (const auto &layout = fn.types().pointerLayout(type);
-        layout.integral && layout.width == layout.indexWidth)
-      width = layout.width;
-  return width <= 64 ? width : 0;
-}
-
 Interval Variables::range(Variable v) {
   auto &[meaning, known] = entries[v.index];
   if (known)
@@ -121,12 +112,12 @@ Linear Facts::quotient(Term dividend, const APInt &divisor, bool isExact) {
 Linear Facts::expand(Term v, bool isSigned) {
   switch (v.op()) {
   case Op::Or:
-    return isAddition(v) ? arithmetic(Op::Add, v[0], v[1], isSigned, true) : Linear();
+    return v.isAddition() ? arithmetic(Op::Add, v[0], v[1], isSigned, true) : Linear();
   case Op::Add:
   case Op::Sub:
   case Op::Mul:
   case Op::Shl:
-    return cannotWrap(v, isSigned) ? arithmetic(v.op(), v[0], v[1], isSigned, true) : Linear();
+    return v.cannotWrap(isSigned) ? arithmetic(v.op(), v[0], v[1], isSigned, true) : Linear();
   case Op::PtrAdd:
     if (isSigned || !(v.has(Flag::NoUnsignedWrap) || v.has(Flag::NoSignedWrap)))
       return {};
@@ -212,7 +203,7 @@ void Facts::define(Variable v, Term inst, bool isSigned) {
   case Op::Sub:
   case Op::Mul:
   case Op::Shl:
-    wrapsTo(arithmetic(inst.op(), inst[0], inst[1], isSigned != cannotWrap(inst, !isSigned), false));
+    wrapsTo(arithmetic(inst.op(), inst[0], inst[1], isSigned != inst.cannotWrap(!isSigned), false));
     break;
   case Op::ExtractValue:
     if (Term checked = checkWithMember(inst, 0))

@@ -54,7 +54,7 @@ public:
   bool comesBefore(Variable a, Variable b) const;
 
   /// The bits of an integer or an address; 0 if the prover cannot read the type.
-  unsigned widthOf(Type type) const;
+  unsigned widthOf(Type type) const { return fn.types().smallWidth(type); }
   bool isPossible(Edge e) const {
     return !untaken.edge || (e != untaken.edge && !tree.dominates(untaken.edge, fn.source(e)));
   }
@@ -166,9 +166,6 @@ private:
 inline Wide toWide(const APInt &bits, bool isSigned) {
   return isSigned ? Wide{bits.getSExtValue()} : Wide{bits.getZExtValue()};
 }
-
-inline bool isAddition(Term v) { return v.is(Op::Add) || (v.is(Op::Or) && v.has(Flag::Disjoint)); }
-inline bool cannotWrap(Term v, bool isSigned) { return v.is(Op::Or) || v.has(noWrap(isSigned)); }
 
 /// The `with.overflow` intrinsic of which `v` is that member.
 inline Term checkWithMember(Term v, unsigned member) {

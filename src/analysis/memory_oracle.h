@@ -15,8 +15,7 @@
 
 namespace hone {
 
-/// Memory as it is at the function's entry, after an instruction, or where paths merge at the start of a
-/// block.
+/// Memory as it is at the function's entry, after an instruction, or where paths merge into a block.
 class MemoryState {
 public:
   /// The entry.

@@ -123,7 +123,7 @@ void Predicates::assumeCondition(Value condition, bool holds, unsigned depth) {
     return;
   case Op::Trunc: {
     Value wide = operand(condition, 0);
-    if (trust() == Trust::Settled && what.flags.has(Flag::NoUnsignedWrap))
+    if (trust() == Trust::Full && what.flags.has(Flag::NoUnsignedWrap))
       assumeIntegers(IntPredicate::Eq, wide, fn->constInt(fn->type(wide), holds), depth);
     else if (holds)
       assumeIntegers(IntPredicate::Ne, wide, fn->zero(fn->type(wide)), depth);
@@ -203,7 +203,7 @@ void Predicates::assumeFloats(FloatPredicate p, Value a, Value b) {
 
 void Predicates::assumeNonNull(Value pointer) {
   // An address that is in bounds of null is null or poison, so the fact is best kept about the base.
-  if (trust() == Trust::Settled && nullIsInvalid(*fn, fn->type(pointer)))
+  if (trust() == Trust::Full && nullIsInvalid(*fn, fn->type(pointer)))
     for (unsigned step = 0;
          step < MaxAddressSteps && fn->is(pointer, Op::PtrAdd) && fn->flags(pointer).has(Flag::InBounds);
          ++step)

@@ -69,7 +69,7 @@ public:
 private:
   using MaybeRange = std::optional<llvm::ConstantRange>;
 
-  Trust trust() const { return leaders ? Trust::Optimistic : Trust::Settled; }
+  Trust trust() const { return leaders ? Trust::Optimistic : Trust::Full; }
   Value leaderOf(Value v) const {
     Value leader = leaders ? leaders->get(v) : Value();
     return leader ? leader : v;

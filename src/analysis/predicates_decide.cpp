@@ -144,7 +144,7 @@ Predicates::MaybeRange Predicates::rangeFromOperands(Value v, unsigned depth) {
   if (op == Op::Select)
     return left.unionWith(right);
   if (mayWrap)
-    return arithmeticRange(op, trust() == Trust::Settled ? fn->flags(v) : Flags(), left, right);
+    return arithmeticRange(op, trust() == Trust::Full ? fn->flags(v) : Flags(), left, right);
   return (left.*apply)(right);
 }
 
@@ -216,7 +216,7 @@ std::optional<bool> Predicates::decide(const Operation &compare, Value a, Value 
     for (unsigned step = 0; step <= MaxRangeDepth; ++step, a = fn->operand(a, 0)) {
       if (isNonNull(a))
         return p == IntPredicate::Ne;
-      if (!fn->is(a, Op::PtrAdd) || trust() != Trust::Settled || !fn->flags(a).has(Flag::InBounds) ||
+      if (!fn->is(a, Op::PtrAdd) || trust() != Trust::Full || !fn->flags(a).has(Flag::InBounds) ||
           !nullIsInvalid(*fn, type))
         break;
     }

@@ -35,8 +35,7 @@ SmallVector<double, 4> sharesOf(const Function &fn, Block b) {
   auto isOrdinary = [&](Edge e) {
     return !fn.isLandingPad(fn.target(e)) && !fn.is(fn.terminator(fn.target(e)), Op::Unreachable);
   };
-  bool isWeighted = llvm::none_of(edges, [&](Edge e) { return fn.weight(e) == Function::NoWeight; });
-  if (!(isWeighted && shareBy([&](Edge e) { return fn.weight(e); })) && !shareBy(isOrdinary))
+  if (!(fn.hasWeights(b) && shareBy([&](Edge e) { return fn.weight(e); })) && !shareBy(isOrdinary))
     shareBy([](Edge) { return 1; });
   return shares;
 }

@@ -1,5 +1,4 @@
-// How often each block runs, by the recorded profile: the function's entry count and the weights of its
-// edges.
+// How often each block runs, by the recorded profile: the function's entry count and its edges' weights.
 //
 // The weights make the graph a Markov chain, which is solved exactly, irreducible cycles included, by state
 // reduction (Grassmann, Taksar and Heyman, "Regenerative Analysis and Steady State Distributions for Markov

@@ -11,11 +11,6 @@ namespace {
 /// The most instructions that a search for increments, or for flags to extend by, looks at.
 constexpr unsigned MaxSteps = 24;
 
-/// Whether the arithmetic gives the same result on extended operands, unless it is poison.
-bool isExactUnder(Term inst, bool isSigned) {
-  return inst.has(noWrap(isSigned)) || (inst.is(Op::Or) && inst.has(Flag::Disjoint));
-}
-
 } // namespace
 
 void ScalarEvolution::reset(const Function &function, const Loops &loops, const Dominators &dominators) {
@@ -27,15 +22,6 @@ void ScalarEvolution::reset(const Function &function, const Loops &loops, const 
   ranges.clear();
   tripCounts.clear();
   guardLists.clear();
-}
-
-unsigned ScalarEvolution::widthOf(Type type) const {
-  if (type.isInteger())
-    return type.width() <= MaxWidth ? type.width() : 0;
-  if (!type.isPointer())
-    return 0;
-  const TypeTable::PointerLayout &layout = fn->types().pointerLayout(type);
-  return layout.integral && layout.width == layout.indexWidth ? layout.width : 0;
 }
 
 bool ScalarEvolution::isInFocus(Value v) const {
@@ -153,7 +139,7 @@ bool ScalarEvolution::findIncrements(Value from, Value phi, SmallVectorImpl<Incr
   if (from == phi)
     return true;
   hone::Term inst(*fn, from);
-  bool adds = inst.is(Op::Add) || (inst.is(Op::Or) && inst.has(Flag::Disjoint));
+  bool adds = inst.isAddition();
   if ((!adds && !inst.is(Op::Sub) && !inst.is(Op::PtrAdd)) || stepsLeft == 0 ||
       forest->loopOf(fn->block(from)) != forest->loopOf(fn->block(phi)))
     return false;
@@ -243,14 +229,14 @@ Expr ScalarEvolution::extendByFlags(Value v, unsigned bits, bool isSigned, unsig
     Expr step = increments.empty() ? Expr() : constant(bits, 0);
     for (const Increment &increment : increments)
       if (step)
-        step = isExactUnder({*fn, increment.inst}, isSigned)
+        step = hone::Term(*fn, increment.inst).cannotWrap(isSigned)
                    ? add(step, extended(increment.amount), increment.factor)
                    : Expr();
     Value start = fn->incomingValue(v, forest->entryEdge(loop));
     Expr total = sumOverIterations(step, loop);
     return total ? add(total, extended(start)) : Expr();
   }
-  if (!inst.is(Op::Phi) && fn->operandCount(v) == 2 && isExactUnder(inst, isSigned)) {
+  if (!inst.is(Op::Phi) && fn->operandCount(v) == 2 && inst.cannotWrap(isSigned)) {
     if (unsigned shift = inst.shiftBy(Op::Shl))
       return scale(extended(inst[0]), uint64_t{1} << shift);
     if (inst.is(Op::Add) || inst.is(Op::Or) || inst.is(Op::Sub) || inst.is(Op::Mul)) {
@@ -264,7 +250,7 @@ Expr ScalarEvolution::extendByFlags(Value v, unsigned bits, bool isSigned, unsig
 bool ScalarEvolution::neverWraps(Value v, Loop loop, bool isSigned) {
   auto isExact = [&](hone::Term inst) {
     // An address that stays in bounds does not cross the end of the address space.
-    return inst.is(Op::PtrAdd) ? !isSigned && inst.has(Flag::NoSignedWrap) : isExactUnder(inst, isSigned);
+    return inst.is(Op::PtrAdd) ? !isSigned && inst.has(Flag::NoSignedWrap) : inst.cannotWrap(isSigned);
   };
   for (unsigned steps = 0; steps < MaxSteps && !fn->is(v, Op::Phi); ++steps) {
     hone::Term inst(*fn, v);

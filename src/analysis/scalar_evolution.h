@@ -30,8 +30,7 @@ struct TripCount {
   /// None unless all exits have counts. A call that does not return may still end the loop sooner.
   Expr exact;
   Expr bound; ///< The least of the bounds that are known, or none.
-  /// For each of `exits`, an iteration by which it is taken at the latest. A part of its condition may give
-  /// one.
+  /// For each of `exits`, an iteration by which it is taken. A part of its condition may give one.
   SmallVector<Expr, 2> exitBounds;
   uint64_t maximum = UINT64_MAX; ///< A constant bound; `UINT64_MAX` if there is none.
 
@@ -44,12 +43,12 @@ public:
   /// recurrences.
   void reset(const Function &fn, const Loops &loops, const Dominators &tree);
 
-  /// Called right after `reset`. What is computed outside the loop is an atom plus a
-  /// constant. Expanding then reuses those values, and does not compute them again.
+  /// Called right after `reset`. What is computed outside the loop is then an atom plus a constant, so
+  /// expanding reuses those values, and does not compute them again.
   void focusOn(Loop loop) { focus = loop; }
 
   /// The bits of a type's expressions; 0 if it has none.
-  unsigned widthOf(Type type) const;
+  unsigned widthOf(Type type) const { return fn->types().smallWidth(type); }
   /// None only for a type without expressions.
   Expr of(Value v);
   /// The expression of `v` for a use in `loop`: after a loop inside that, it is the value on leaving.

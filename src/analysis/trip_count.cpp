@@ -52,12 +52,12 @@ private:
       return {};
     if (Term negated = condition.notOf())
       return countUntil(negated, !truth, depth + 1);
-    bool isSelect = condition.is(Op::Select) && (truth ? condition[1].isOne() : condition[2].isZero());
-    if (!isSelect && !condition.is(truth ? Op::Or : Op::And))
+    auto parts = logicalOperands(condition, !truth);
+    if (!parts)
       return {};
     hasOneExit = false;
-    Expr first = countUntil(condition[0], truth, depth + 1);
-    Expr second = countUntil(condition[isSelect && truth ? 2 : 1], truth, depth + 1);
+    Expr first = countUntil(parts->first, truth, depth + 1);
+    Expr second = countUntil(parts->second, truth, depth + 1);
     if (Expr both = earlier(first, second))
       return both;
     isPartial = true;

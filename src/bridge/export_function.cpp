@@ -394,7 +394,7 @@ private:
         innermostHeader = fn.target(e);
     }
     // An invoke has room for either a value profile or weights.
-    if (weights.size() > 1 && !llvm::is_contained(weights, Function::NoWeight) && !llvm::hasProfMD(*made))
+    if (weights.size() > 1 && fn.hasWeights(b) && !llvm::hasProfMD(*made))
       llvm::setBranchWeights(*made, weights, /*IsExpected=*/false);
     if (fn.loopHints(innermostHeader))
       made->setMetadata(LLVMContext::MD_loop, debug.loopId(innermostHeader, context));

@@ -380,10 +380,8 @@ CarriedId Importer::carry(llvm::Value *source) {
       if (base && base->getType() != source->getType() && offset.isSignedIntN(32))
         constant.castFrom = {global(base), static_cast<int32_t>(offset.getSExtValue())};
     }
-    if (auto *assembly = dyn_cast<llvm::InlineAsm>(source)) {
-      constant.isInlineAsm = true;
+    if (auto *assembly = dyn_cast<llvm::InlineAsm>(source))
       constant.hasSideEffects = assembly->hasSideEffects();
-    }
     originals.carried.add(source);
     id = module.carried.add(std::move(constant));
   }

@@ -231,7 +231,6 @@ ArrayRef<std::pair<Attribute::AttrKind, Attr>> functionAttributeNames() {
       {Attribute::AlwaysInline, Attr::AlwaysInline},
       {Attribute::InlineHint, Attr::InlineHint},
       {Attribute::Cold, Attr::Cold},
-      {Attribute::Hot, Attr::Hot},
       {Attribute::OptimizeForSize, Attr::OptSize},
       {Attribute::MinSize, Attr::MinSize},
       {Attribute::OptimizeNone, Attr::OptNone},

@@ -69,7 +69,6 @@ enum class Attr : uint8_t {
   AlwaysInline,
   InlineHint,
   Cold,
-  Hot,
   OptSize,
   MinSize,
   OptNone,

@@ -1,5 +1,5 @@
 // Rebuilds a function's arrays without their tombstones, in reverse post-order, so that the next walk reads
-// memory front to back.
+// memory front to back. Also freezes a function for other threads, which needs no rebuilding.
 #include "ir/function.h"
 
 namespace hone {

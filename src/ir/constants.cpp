@@ -3,16 +3,8 @@
 
 namespace hone {
 
-namespace {
-
-bool isWide(const Operation &operation) {
-  return (operation.op == Op::Int || operation.op == Op::Float) && operation.type.width() > 64;
-}
-
-} // namespace
-
 uint64_t Function::constantHash(const Operation &operation, ArrayRef<Value> operands) const {
-  if (!isWide(operation))
+  if (!operation.hasWideBits())
     return operation.hash(operands);
   const APInt &value = wideBits[operation.payload];
   uint64_t hash = operation.type.raw();
@@ -42,8 +34,8 @@ Value Function::intern(const Operation &wanted, ArrayRef<Value> elements) {
     const Operation &have = nodes[known].operation;
     if (have.op != wanted.op || have.type != wanted.type)
       continue;
-    if (isWide(wanted) ? wideBits[have.payload] == wideBits[wanted.payload]
-                       : have.payload == wanted.payload && operands(known) == elements)
+    if (wanted.hasWideBits() ? wideBits[have.payload] == wideBits[wanted.payload]
+                             : have.payload == wanted.payload && operands(known) == elements)
       return known;
   }
   constantList.push_back(elements.empty() ? nodes.add({.operation = wanted}) : addNode(wanted, elements));
@@ -112,7 +104,7 @@ Value Function::constAggregate(Type type, ArrayRef<Value> elements) {
 Value Function::copyConstant(const Function &source, Value constant) {
   assert(source.isConstant(constant));
   Operation operation = source.operation(constant);
-  if (isWide(operation))
+  if (operation.hasWideBits())
     return internBits(operation.op, operation.type, source.bits(constant));
   if (source.operandCount(constant) == 0)
     return intern(operation);

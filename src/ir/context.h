@@ -1,5 +1,4 @@
-// What a pass gets besides its function: the thread's reusable memory, cached analyses, and somewhere to
-// report.
+// What a pass gets besides its function: reusable memory, cached analyses, and a place to report.
 #pragma once
 
 #include "ir/function.h"
@@ -31,7 +30,7 @@ public:
 
   /// An analysis of the control-flow graph alone. `T::compute(fn, context)` runs only if the graph has
   /// changed since the last request. A reference that is held across an edit shows the graph as it was, until
-  /// then.
+  /// the analysis is next requested.
   template <typename T> T &cfgAnalysis(const Function &fn) {
     auto &cached = scratch<Cached<T>>();
     if (cached.function != fn.id() || cached.version != fn.cfgVersion()) {

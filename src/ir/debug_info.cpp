@@ -63,8 +63,7 @@ DebugRecord Function::resolvedRecord(RecordId id) const {
       continue;
     // Only a constant that refers to nothing else in the function can leave it.
     Value constant = std::exchange(operand, {});
-    bool hasWideBits = (is(constant, Op::Int) || is(constant, Op::Float)) && type(constant).width() > 64;
-    if (result.operands.size() == 1 && operandCount(constant) == 0 && !hasWideBits)
+    if (result.operands.size() == 1 && operandCount(constant) == 0 && !operation(constant).hasWideBits())
       result.constant = operation(constant);
   }
   return result;

@@ -2,7 +2,7 @@
 //
 // Instructions, arguments and the function's own constants are 64-byte nodes in one array, named by `Value`.
 // Constants are interned, so equal constants are equal ids. Each block links its phis and its body in two
-// lists. Use lists are exact. Erasing leaves a tombstone, and `compact` squeezes those out between phases.
+// lists. Use lists are exact. Erasing leaves a tombstone, and `compact` squeezes those out.
 //
 // Edges have identity: operand i of a phi arrives by incoming edge i, and two edges from one block may carry
 // different values. A block has a terminator from birth (`unreachable`), which is reshaped, never erased.
@@ -114,8 +114,7 @@ public:
   Value constFloat(Type type, const APInt &bits);
   Value constAddress(Type pointer, uint64_t address);
   Value constGlobal(GlobalId global, int32_t offset = 0);
-  /// A struct, an array or a vector, in its simplest form (a splat, `Zero`, `Undef` or `Poison` if it is
-  /// one).
+  /// A struct, an array or a vector, as a splat, `Zero`, `Undef` or `Poison` if it is one.
   Value constAggregate(Type type, ArrayRef<Value> elements);
   /// The address of a constant array of scalars whose size is a power of two, and which are aligned to it.
   Value constTable(ArrayRef<Value> elements) {
@@ -156,6 +155,10 @@ public:
   bool isOne(Value v) const { return is(v, Op::Int) && bits(v).isOne(); }
   bool isAllOnes(Value v) const { return is(v, Op::Int) && bits(v).isAllOnes(); }
   bool isUndefOrPoison(Value v) const { return is(v, Op::Undef) || is(v, Op::Poison); }
+  /// The global into which an `Op::Global` points.
+  const Global &globalOf(Value address) const {
+    return owner->globals[operation(address).globalAddress().global];
+  }
   /// All constants that were made, used or not.
   ArrayRef<Value> constants() const { return constantList; }
 
@@ -254,8 +257,11 @@ public:
   Block blockOfUse(Use use) const {
     return is(use.user, Op::Phi) ? source(incoming(block(use.user))[use.index]) : block(use.user);
   }
-  /// Relative to the other outgoing edges. It counts only if none of them has `NoWeight`.
+  /// Relative to the other outgoing edges. It counts only if the source `hasWeights`.
   uint32_t weight(Edge e) const { return edges[e].weight; }
+  bool hasWeights(Block b) const {
+    return llvm::none_of(outgoing(b), [&](Edge e) { return weight(e) == NoWeight; });
+  }
   void setWeight(Edge e, uint32_t weight);
 
   /// The reachable blocks in reverse post-order. The list stays as it is until it is asked for again after an
@@ -283,8 +289,7 @@ public:
   /// Points an edge at another block, whose phis get operands as in `addEdge`. The old target's last incoming
   /// edge takes its place there.
   void redirect(Edge e, Block to, Edge like = {});
-  /// Replaces the terminator, whose edges go. The caller adds the new ones. An invoke's result must be
-  /// unused.
+  /// Replaces the terminator, whose edges go. The caller adds new ones. An invoke's result must be unused.
   void setTerminator(Block b, const Operation &operation, ArrayRef<Value> operands = {});
   void setUnreachable(Block b) { setTerminator(b, Operation::of(Op::Unreachable)); }
   Edge setJump(Block b, Block to, Edge like = {});

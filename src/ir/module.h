@@ -121,8 +121,7 @@ struct TbaaTagNode {
 struct CarriedConstant {
   SmallVector<GlobalId, 1> references; ///< The globals that it names.
   GlobalAddress castFrom;              ///< Set if it is this address, cast to another address space.
-  bool isInlineAsm = false;
-  bool hasSideEffects = false; ///< Of inline asm.
+  bool hasSideEffects = false;         ///< Of inline asm.
 };
 
 /// A run of bytes of a variable's initial value. What no piece covers is zero.

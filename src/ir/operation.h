@@ -55,6 +55,23 @@ constexpr bool isLifetimeMarker(Op op) { return op == Op::LifetimeStart || op ==
 constexpr bool isMemTransfer(Op op) { return op == Op::MemCopy || op == Op::MemMove; }
 constexpr bool isMemIntrinsic(Op op) { return isMemTransfer(op) || op == Op::MemSet; }
 constexpr bool isMaskedAccess(Op op) { return op == Op::MaskedLoad || op == Op::MaskedStore; }
+/// Whether it rounds a float to a whole number.
+constexpr bool isRounding(Op op) { return op >= Op::Floor && op <= Op::NearbyInt; }
+constexpr bool isBitwise(Op op) { return op >= Op::And && op <= Op::Xor; }
+constexpr bool isMinMax(Op op) { return op >= Op::SMin && op <= Op::UMax; }
+constexpr bool isOverflowCheck(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }
+constexpr bool isSignedOverflowCheck(Op op) {
+  return op == Op::SAddOverflow || op == Op::SSubOverflow || op == Op::SMulOverflow;
+}
+/// The arithmetic that a `with.overflow` intrinsic does.
+constexpr Op checkedOp(Op op) {
+  return op <= Op::UAddOverflow ? Op::Add : op <= Op::USubOverflow ? Op::Sub : Op::Mul;
+}
+/// Whether each lane of the result depends on that lane of the operands alone, and is poison if any is.
+constexpr bool isStrictLanewise(Op op) {
+  return (op >= Op::Add && op <= Op::FCmp && op != Op::BitCast) || op == Op::PtrAdd ||
+         (op >= Op::SMin && op <= Op::MaxNum);
+}
 StringRef spelling(Op op);
 
 /// Promises that an instruction makes. Dropping one is always right, and merged instructions keep those that
@@ -77,6 +94,8 @@ enum class Flag : uint8_t {
   SiteFacts, ///< What a call's `CallSite` promises about its arguments, result and effects holds.
 };
 using Flags = FlagSet<Flag, uint16_t>;
+inline constexpr Flags NoWrapFlags = {Flag::NoUnsignedWrap, Flag::NoSignedWrap};
+constexpr Flag noWrap(bool isSigned) { return isSigned ? Flag::NoSignedWrap : Flag::NoUnsignedWrap; }
 inline constexpr Flags InBoundsFlags = {Flag::InBounds, Flag::NoSignedWrap};
 inline constexpr Flags FastMathFlags = {Flag::Reassociate,   Flag::NoNaNs,     Flag::NoInfs,
                                         Flag::NoSignedZeros, Flag::Reciprocal, Flag::Contract,
@@ -100,6 +119,11 @@ constexpr FloatPredicate inverse(FloatPredicate p) { return FloatPredicate(stati
 template <typename Predicate> constexpr Predicate swapped(Predicate p) {
   auto bits = static_cast<unsigned>(p);
   return Predicate((bits & 9) | (bits & 2) << 1 | (bits & 4) >> 1);
+}
+/// The comparison by which a minimum or a maximum picks its first operand.
+constexpr IntPredicate pickingPredicate(Op minMax) {
+  using enum IntPredicate;
+  return minMax == Op::SMin ? Sle : minMax == Op::SMax ? Sge : minMax == Op::UMin ? Ule : Uge;
 }
 StringRef spelling(IntPredicate p);
 StringRef spelling(FloatPredicate p);
@@ -175,6 +199,9 @@ struct Operation {
   GlobalAddress globalAddress() const { return std::bit_cast<GlobalAddress>(payload); }
   CallSiteId callSite() const { return CallSiteId(payload); }
   CarriedId carried() const { return CarriedId(payload); }
+
+  /// Whether it is a constant whose bits do not fit the payload, and lie in a table of its function.
+  bool hasWideBits() const { return (op == Op::Int || op == Op::Float) && type.width() > 64; }
 
   bool operator==(const Operation &) const = default;
   /// Whether the two differ at most in their flags.

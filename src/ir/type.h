@@ -127,6 +127,15 @@ public:
   }
   /// The type of the index of a `PtrAdd` on `pointer`.
   Type indexType(Type pointer) const { return Type::integer(pointerLayout(pointer).indexWidth); }
+  /// The bits of an integer, or of a pointer that is nothing but its address, if they are at most 64; else 0.
+  unsigned smallWidth(Type type) const {
+    if (type.isInteger())
+      return type.width() <= 64 ? type.width() : 0;
+    if (!type.isPointer())
+      return 0;
+    const PointerLayout &layout = pointerLayout(type);
+    return layout.integral && layout.width == layout.indexWidth && layout.width <= 64 ? layout.width : 0;
+  }
   /// Whether the target has registers of this width.
   bool isLegalInteger(unsigned width) const { return llvm::is_contained(legalIntegers, width); }
 

@@ -19,7 +19,7 @@ uint64_t hashKnowledge(const Function &fn) {
   // A sum, since compacting reorders the constants.
   for (Value constant : fn.constants())
     if (fn.is(constant, Op::Global) && fn.isUsed(constant))
-      hash += hashGlobal(fn.module().globals[fn.operation(constant).globalAddress().global]);
+      hash += hashGlobal(fn.globalOf(constant));
   return hash;
 }
 

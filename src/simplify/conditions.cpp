@@ -46,7 +46,7 @@ std::optional<bool> Simplifier::comparePointers(IntPredicate p, Term a, Term b) 
   BaseAndOffset left = stripConstantOffsets(fn, a), right = stripConstantOffsets(fn, b);
   if (left.hasSameBase(right)) {
     bool isOrdered = isEquality(p) || (isInside(fn, left, 1) && isInside(fn, right, 1)) ||
-                     (isSettled() && left.base == right.base && !left.global &&
+                     (hasFullTrust() && left.base == right.base && !left.global &&
                       isInBoundsFrom(a, left.base) && isInBoundsFrom(b, right.base));
     if (isOrdered)
       return holdsFor(p, left.offset == right.offset ? Equal : left.offset < right.offset ? Less : Greater);
@@ -152,7 +152,7 @@ Value Simplifier::selectOnEquality(Term x, Term y, Term ifEqual, Term otherwise)
   if ((ifEqual == x && otherwise == y) || (ifEqual == y && otherwise == x))
     return otherwise;
   // With its flags, if any, `otherwise` must fold to that very constant. Folding ignores a promised range.
-  if (!isSettled() || !y.isInt() || !ifEqual.isInt() || !isStrictLanewise(otherwise.op()) ||
+  if (!hasFullTrust() || !y.isInt() || !ifEqual.isInt() || !isStrictLanewise(otherwise.op()) ||
       fn.notes(otherwise).facts.range)
     return {};
   SmallVector<Value, 3> operands(fn.operands(otherwise));
@@ -167,7 +167,7 @@ Value Simplifier::select(Term condition, Term a, Term b) {
     return condition.isZero() ? b : a;
   if (condition.is(Op::Poison))
     return poison();
-  if (condition.is(Op::Undef) && isSettled())
+  if (condition.is(Op::Undef) && hasFullTrust())
     return b.isConstant() ? b : a;
   if (a == b || canBecome(b, a))
     return a;

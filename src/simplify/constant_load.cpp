@@ -118,8 +118,7 @@ Value foldConstantLoad(Function &fn, Type type, Value pointer) {
     return {};
   if (BaseAndOffset address = stripConstantOffsets(fn, pointer); address.global)
     return foldConstantLoad(fn, type, address.global, address.offset);
-  return isAllZero(fn.module().globals[fn.operation(object).globalAddress().global], type) ? fn.zero(type)
-                                                                                           : Value();
+  return isAllZero(fn.globalOf(object), type) ? fn.zero(type) : Value();
 }
 
 } // namespace hone

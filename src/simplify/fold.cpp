@@ -225,8 +225,7 @@ Value foldOnFloats(Function &fn, const Operation &operation, ArrayRef<Value> con
 }
 
 bool hasSmallAddresses(const Function &fn, Type pointer) {
-  const TypeTable::PointerLayout &layout = fn.types().pointerLayout(pointer);
-  return pointer.isPointer() && layout.integral && layout.width <= 64 && layout.indexWidth == layout.width;
+  return pointer.isPointer() && fn.types().smallWidth(pointer) != 0;
 }
 
 Value foldPtrAdd(Function &fn, const Operation &operation, Term base, Term index) {

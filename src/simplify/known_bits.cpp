@@ -30,7 +30,7 @@ bool mayHaveFacts(Op op) { return op == Op::Argument || op == Op::Load || isCall
 
 class Query {
 public:
-  Query(const Function &fn, Trust trust) : fn(fn), settled(trust == Trust::Settled) {}
+  Query(const Function &fn, Trust trust) : fn(fn), hasFullTrust(trust == Trust::Full) {}
 
   KnownBits bits(Term v);
   ConstantRange range(Term v);
@@ -39,8 +39,10 @@ public:
 
 private:
   bool step() { return ++steps <= MaxSteps; }
-  Flags flags(Term v) const { return settled ? v.flags() : Flags(); }
-  ValueFacts facts(Term v) const { return settled && mayHaveFacts(v.op()) ? factsOf(fn, v) : ValueFacts(); }
+  Flags flags(Term v) const { return hasFullTrust ? v.flags() : Flags(); }
+  ValueFacts facts(Term v) const {
+    return hasFullTrust && mayHaveFacts(v.op()) ? factsOf(fn, v) : ValueFacts();
+  }
   std::optional<ConstantRange> promisedRange(Term v) const;
   KnownBits shiftBits(Term v);
   ConstantRange computeRange(Term v);
@@ -60,7 +62,7 @@ private:
   }
 
   const Function &fn;
-  bool settled, behindPhi = false;
+  bool hasFullTrust, behindPhi = false;
   unsigned steps = 0;
 };
 
@@ -97,7 +99,7 @@ KnownBits Query::bits(Term v) {
     return KnownBits::makeConstant(v.bits());
   if (v.type().isPointerOrVector()) {
     KnownBits known(fn.types().pointerLayout(v.type()).width);
-    if (settled && v.type().isPointer())
+    if (hasFullTrust && v.type().isPointer())
       known.Zero.setLowBits(std::min(llvm::Log2(knownAlignment(fn, v)), known.getBitWidth()));
     return known;
   }
@@ -235,12 +237,12 @@ ConstantRange Query::computeRange(Term v) {
   case Op::SExt:
     return range(v[0]).signExtend(width);
   case Op::Abs:
-    return range(v[0]).abs(settled && v[1].isOne());
+    return range(v[0]).abs(hasFullTrust && v[1].isOne());
   case Op::CtPop:
     return upTo(APInt(width, width));
   case Op::Ctlz:
   case Op::Cttz:
-    return upTo(APInt(width, width - (settled && v[1].isOne())));
+    return upTo(APInt(width, width - (hasFullTrust && v[1].isOne())));
   case Op::SCmp:
   case Op::UCmp:
     return {APInt::getAllOnes(width), APInt(width, 2)};
@@ -384,7 +386,7 @@ bool poisonImplies(Term cause, Term effect, unsigned depth) {
 KnownBits knownBits(const Function &fn, Value v, Trust trust) { return Query(fn, trust).bits({fn, v}); }
 ConstantRange rangeOf(const Function &fn, Value v, Trust trust) { return Query(fn, trust).range({fn, v}); }
 bool isKnownNonZero(const Function &fn, Value v, Trust trust) { return Query(fn, trust).nonZero({fn, v}); }
-bool isNeverPoison(const Function &fn, Value v) { return Query(fn, Trust::Settled).neverPoison({fn, v}); }
+bool isNeverPoison(const Function &fn, Value v) { return Query(fn, Trust::Full).neverPoison({fn, v}); }
 
 bool poisonImplies(const Function &fn, Value cause, Value effect) {
   return poisonImplies({fn, cause}, {fn, effect}, MaxPoisonDepth);

@@ -13,11 +13,11 @@ using llvm::ConstantRange;
 using llvm::KnownBits;
 
 /// Of an integer, or of a pointer's address.
-KnownBits knownBits(const Function &fn, Value v, Trust trust = Trust::Settled);
+KnownBits knownBits(const Function &fn, Value v, Trust trust = Trust::Full);
 /// Of an integer. Never empty.
-ConstantRange rangeOf(const Function &fn, Value v, Trust trust = Trust::Settled);
+ConstantRange rangeOf(const Function &fn, Value v, Trust trust = Trust::Full);
 /// Of an integer or a pointer.
-bool isKnownNonZero(const Function &fn, Value v, Trust trust = Trust::Settled);
+bool isKnownNonZero(const Function &fn, Value v, Trust trust = Trust::Full);
 inline bool isKnownNonNegative(const Function &fn, Value v) { return rangeOf(fn, v).isAllNonNegative(); }
 
 /// Whether no bit of `v` is poison or undef.

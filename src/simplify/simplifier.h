@@ -10,7 +10,7 @@ class Simplifier {
 public:
   Simplifier(Function &fn, const Operation &operation, Trust trust)
       : fn(fn), operation(operation), op(operation.op), type(operation.type), trust(trust) {
-    if (!isSettled())
+    if (!hasFullTrust())
       this->operation.flags = {};
   }
 
@@ -55,10 +55,10 @@ private:
   Value shuffle(Term a, Term b, Term mask);
   Value withElement(Term constant, uint64_t count, uint64_t index, Value element);
 
-  bool isSettled() const { return trust == Trust::Settled; }
+  bool hasFullTrust() const { return trust == Trust::Full; }
   bool has(Flags flags) const { return operation.flags.has(flags); }
-  bool has(Term v, Flags flags) const { return isSettled() && v.has(flags); }
-  bool neverPoison(Value v) const { return isSettled() && isNeverPoison(fn, v); }
+  bool has(Term v, Flags flags) const { return hasFullTrust() && v.has(flags); }
+  bool neverPoison(Value v) const { return hasFullTrust() && isNeverPoison(fn, v); }
   /// Whether `v` may be taken to be `other`.
   bool canBecome(Term v, Value other) const {
     return v.is(Op::Poison) || (v.is(Op::Undef) && neverPoison(other));

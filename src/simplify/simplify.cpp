@@ -128,7 +128,7 @@ Value Simplifier::floating(Term a, Term b) {
 }
 
 Value Simplifier::freeze(Term a) {
-  if (!isSettled())
+  if (!hasFullTrust())
     return isManifest(fn, a) ? a : Value();
   if (fn.isUndefOrPoison(a) && !type.isOpaque())
     return fn.zero(type);
@@ -147,7 +147,7 @@ Value Simplifier::lanewise(ArrayRef<Value> operands) {
     anyUndef |= fn.isUndefOrPoison(operand);
   }
   if (anyUndef)
-    return isSettled() ? withUndef(operands) : Value();
+    return hasFullTrust() ? withUndef(operands) : Value();
   Term a(fn, operands[0]), b(fn, operands[operands.size() > 1]), c(fn, operands.back());
   if (allConstant) {
     std::array<Value, 3> copy = {a, b, c};

@@ -8,7 +8,7 @@ namespace hone {
 /// What `simplify` may rely on.
 enum class Trust : uint8_t {
   /// The operands are what they seem.
-  Settled,
+  Full,
   /// The operands stand for classes of values that are assumed equal. Nothing is read from the flags,
   /// metadata or use counts of any instruction, and no value is picked for undef.
   Optimistic,
@@ -16,8 +16,7 @@ enum class Trust : uint8_t {
 
 /// A value that can replace the pure `operation` on `operands`, or none. The result is a constant, an
 /// operand, or something that an operand is computed from, so it is available wherever the operands are.
-Value simplify(Function &fn, const Operation &operation, ArrayRef<Value> operands,
-               Trust trust = Trust::Settled);
+Value simplify(Function &fn, const Operation &operation, ArrayRef<Value> operands, Trust trust = Trust::Full);
 
 /// The one value that a phi's operands are, apart from the phi itself, or none. Undef and poison operands are
 /// ignored only beside a constant or an argument, which is available everywhere.

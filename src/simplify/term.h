@@ -37,6 +37,12 @@ public:
   /// An i1 or a vector of them.
   bool isBoolean() const { return type().scalar().isBoolean(); }
   bool isExtension() const { return is(Op::ZExt) || is(Op::SExt); }
+  /// An `add`, or an `or disjoint`.
+  bool isAddition() const { return is(Op::Add) || (is(Op::Or) && has(Flag::Disjoint)); }
+  /// Whether the arithmetic gives the same result on extended operands, unless it is poison.
+  bool cannotWrap(bool isSigned) const {
+    return has(noWrap(isSigned)) || (is(Op::Or) && has(Flag::Disjoint));
+  }
   APInt bits() const { return fn->bits(value); }
 
   /// Whether it is `x op C` for an integer `C`, which `rightBits` then gives.
@@ -71,33 +77,5 @@ inline std::optional<std::pair<Term, Term>> logicalOperands(Term condition, bool
     return {{condition[0], condition[both ? 1 : 2]}};
   return {};
 }
-
-constexpr bool isBitwise(Op op) { return op >= Op::And && op <= Op::Xor; }
-constexpr bool isMinMax(Op op) { return op >= Op::SMin && op <= Op::UMax; }
-constexpr bool isOverflowCheck(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }
-constexpr bool isSignedOverflowCheck(Op op) {
-  return op == Op::SAddOverflow || op == Op::SSubOverflow || op == Op::SMulOverflow;
-}
-/// The arithmetic that a `with.overflow` intrinsic does.
-constexpr Op checkedOp(Op op) {
-  return op <= Op::UAddOverflow ? Op::Add : op <= Op::USubOverflow ? Op::Sub : Op::Mul;
-}
-/// Whether each lane of the result depends on that lane of the operands alone, and is poison if one of them
-/// is.
-constexpr bool isStrictLanewise(Op op) {
-  return (op >= Op::Add && op <= Op::FCmp && op != Op::BitCast) || op == Op::PtrAdd ||
-         (op >= Op::SMin && op <= Op::MaxNum);
-}
-/// The comparison by which a minimum or a maximum picks its first operand.
-constexpr IntPredicate pickingPredicate(Op minMax) {
-  using enum IntPredicate;
-  return minMax == Op::SMin ? Sle : minMax == Op::SMax ? Sge : minMax == Op::UMin ? Ule : Uge;
-}
-
-inline constexpr Flags NoWrapFlags = {Flag::NoUnsignedWrap, Flag::NoSignedWrap};
-constexpr Flag noWrap(bool isSigned) { return isSigned ? Flag::NoSignedWrap : Flag::NoUnsignedWrap; }
-
-/// Whether it rounds a float to a whole number.
-constexpr bool isRounding(Op op) { return op >= Op::Floor && op <= Op::NearbyInt; }
 
 } // namespace hone

@@ -1,5 +1,5 @@
-// What instructions cost, as scalars and as vectors. A cost is a rough reciprocal throughput, in which a
-// simple instruction is 1. A vector that is wider than a register costs as much as its pieces.
+// What instructions cost the vectorizers, as scalars and as vectors. A cost is a rough reciprocal throughput,
+// in which a simple instruction is 1. A vector that is wider than a register costs as much as its pieces.
 #pragma once
 
 #include "ir/function.h"

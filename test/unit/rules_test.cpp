@@ -90,7 +90,7 @@ std::string textOf(const Function &fn) {
   return text;
 }
 
-enum class Rules : uint8_t { Optimistic, Settled, Combining };
+enum class Rules : uint8_t { Optimistic, Trusting, Combining };
 
 /// Applies the first rule that fits, in the order of the instructions.
 bool rewriteOnce(Function &fn, Rules rules) {
@@ -100,7 +100,7 @@ bool rewriteOnce(Function &fn, Rules rules) {
     SmallVector<Value> operands(fn.operands(inst));
     uint32_t version = fn.version(), firstNew = fn.valueLimit();
     Value better = simplify(fn, fn.operation(inst), operands,
-                            rules == Rules::Optimistic ? Trust::Optimistic : Trust::Settled);
+                            rules == Rules::Optimistic ? Trust::Optimistic : Trust::Full);
     if (!better && rules == Rules::Combining)
       better = combine(fn, inst);
     if (!better) {
@@ -160,7 +160,7 @@ void checkShapes(Rules rules, unsigned defaultRounds) {
 }
 
 TEST(Rules, OptimisticIdentitiesRefine) { checkShapes(Rules::Optimistic, 15); }
-TEST(Rules, SettledIdentitiesRefine) { checkShapes(Rules::Settled, 15); }
+TEST(Rules, TrustingIdentitiesRefine) { checkShapes(Rules::Trusting, 15); }
 TEST(Rules, RewritesRefineShrinkAndEnd) { checkShapes(Rules::Combining, 70); }
 
 std::string counterexample(StringRef source, StringRef target) {

@@ -78,7 +78,7 @@ bool fitsTable(const Function &fn, Value v) {
   if (!fn.is(v, Op::Global))
     return fn.is(v, Op::Int) || fn.is(v, Op::Float) || fn.is(v, Op::Address) || fn.isUndefOrPoison(v);
   const llvm::Triple &triple = fn.module().triple;
-  const Global &global = fn.module().globals[fn.operation(v).globalAddress().global];
+  const Global &global = fn.globalOf(v);
   // An imported symbol, and any in ARM's position-independent modes, has no address until the program runs.
   bool isLate = (triple.isOSBinFormatCOFF() && !global.isExact) || triple.isARM() || triple.isThumb();
   bool mayBeDiscarded = global.linkage == Linkage::Internal && global.comdat;

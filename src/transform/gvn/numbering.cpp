@@ -260,7 +260,7 @@ void Numbering::visitPure(Value inst) {
     wasTried &= resolved == written;
   }
   if (!wasTried)
-    if (Value simpler = simplify(*fn, operation, operands, isAsWritten ? Trust::Settled : Trust::Optimistic))
+    if (Value simpler = simplify(*fn, operation, operands, isAsWritten ? Trust::Full : Trust::Optimistic))
       return setLeader(inst, leaderOf(simpler));
   if (operation.op == Op::ICmp || operation.op == Op::FCmp)
     if (Value decided = decide(inst))

@@ -10,8 +10,7 @@ namespace {
 
 bool namesAllocator(const Function &fn) {
   return llvm::any_of(fn.constants(), [&](Value constant) {
-    return fn.is(constant, Op::Global) && fn.isUsed(constant) &&
-           mayAllocate(fn.module().globals[fn.operation(constant).globalAddress().global]);
+    return fn.is(constant, Op::Global) && fn.isUsed(constant) && mayAllocate(fn.globalOf(constant));
   });
 }
 

@@ -30,7 +30,7 @@ bool readConstantInPlace(Function &fn, Value copy) {
   Value slot = fn.operand(copy, 0), source = fn.operand(copy, 1);
   if (!fn.is(source, Op::Global) || !fn.is(slot, Op::Alloca) || fn.type(slot) != fn.type(source))
     return false;
-  const Global &global = fn.module().globals[fn.operation(source).globalAddress().global];
+  const Global &global = fn.globalOf(source);
   std::optional<uint64_t> size = allocaSize(fn, slot);
   if (!global.isConstant || global.isThreadLocal || !size ||
       !isDereferenceable(fn, source, *size, fn.operation(slot).allocation().align))

@@ -26,7 +26,7 @@ std::optional<ObjectSize> sizeOfObject(const Function &fn, Value pointer, bool n
   if (fn.is(pointer, Op::Alloca)) {
     size = {fn.types().size(fn.operation(pointer).allocation().contents), {fn.operand(pointer, 0)}};
   } else if (fn.is(pointer, Op::Global)) {
-    const Global &global = fn.module().globals[fn.operation(pointer).globalAddress().global];
+    const Global &global = fn.globalOf(pointer);
     bool isFinal = global.isVariable() && !global.isDeclaration && !global.isInterposable &&
                    global.linkage != Linkage::Appending;
     size.bytes = isFinal ? global.size : TypeTable::UnknownSize;
