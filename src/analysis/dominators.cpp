@@ -5,9 +5,42 @@ namespace hone {
 void Dominators::compute(const Function &function, Context &) {
   fn = &function;
   tree.assign(fn->blockLimit(), {});
+  if (findParentsInOrder()) {
+    numberTree();
+    if (llvm::all_of(backEdges, [&](Edge e) { return dominates(fn->target(e), fn->source(e)); }))
+      return;
+  }
+  tree.assign(fn->blockLimit(), {});
   search();
   findParents();
   numberTree();
+}
+
+/// Ignores the back edges, which is right if each leads to a dominator of its source. Returns false if the
+/// climbs take too long.
+bool Dominators::findParentsInOrder() {
+  constexpr int64_t StepsPerBlock = 32;
+  ArrayRef<Block> blocks = fn->blocks();
+  int64_t stepsLeft = StepsPerBlock * blocks.size();
+  backEdges.clear();
+  parentIndices.resize(blocks.size() + 1);
+  for (uint32_t index = 2; index <= blocks.size(); ++index) {
+    uint32_t parent = 0;
+    for (Edge e : fn->incoming(blocks[index - 1])) {
+      uint32_t from = fn->orderIndex(fn->source(e));
+      if (from >= index)
+        backEdges.push_back(e);
+      if (from >= index || from == 0)
+        continue;
+      for (parent = parent ? parent : from; from != parent; --stepsLeft)
+        std::tie(parent, from) = std::pair(std::min(parent, from), parentIndices[std::max(parent, from)]);
+      if (stepsLeft < 0)
+        return false;
+    }
+    parentIndices[index] = parent;
+    tree[blocks[index - 1].index].parent = blocks[parent - 1];
+  }
+  return true;
 }
 
 /// Numbers the blocks from 1 in depth-first preorder. The numbers are parked in `TreeNode::index`.

@@ -1,4 +1,6 @@
-// The dominator tree, by the Semi-NCA algorithm (Georgiadis, Tarjan and Werneck, "Finding Dominators in
+// The dominator tree. One pass in reverse post-order finds it for nearly every function (Cooper, Harvey and
+// Kennedy, "A Simple, Fast Dominance Algorithm", 2001). Irreducible graphs, and those on which that pass
+// would be quadratic, get the Semi-NCA algorithm (Georgiadis, Tarjan and Werneck, "Finding Dominators in
 // Practice", 2006). It is recomputed, never updated: get it from `dominators(fn, context)`.
 #pragma once
 
@@ -48,6 +50,7 @@ private:
     uint32_t dominator = 0, semi = 0, ancestor = 0, label = 0;
   };
 
+  bool findParentsInOrder();
   void search();
   uint32_t smallestSemi(uint32_t from, uint32_t linkedFrom);
   void findParents();
@@ -56,6 +59,8 @@ private:
   const Function *fn = nullptr;
   std::vector<TreeNode> tree;
   std::vector<Block> order;
+  std::vector<uint32_t> parentIndices; ///< By `Function::orderIndex`, as are the entries.
+  std::vector<Edge> backEdges;
   std::vector<SearchNode> found;
   SmallVector<uint32_t, 32> path;
 };

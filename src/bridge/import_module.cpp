@@ -94,10 +94,11 @@ void Importer::importModule(Context &context, BodySteps steps) {
     CrashNote note("(import)", function.getName());
     if (steps.load)
       steps.load(function);
-    if (steps.check) {
+    // In a loop of their own, the cache misses of these look-ups overlap.
+    if (steps.check || steps.free)
       detachedTags.takeFrom(function);
+    if (steps.check)
       steps.check(function);
-    }
     GlobalId id = global(&function);
     module.globals[id].hasDebugInfo = function.getSubprogram() != nullptr;
     if (std::optional<llvm::Function::ProfileCount> entries = function.getEntryCount())
