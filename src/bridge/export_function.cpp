@@ -105,6 +105,16 @@ private:
     }
     for (; leftOver; leftOver = leftOver->getNextNode())
       new llvm::UnreachableInst(context, leftOver);
+    if (fn.count(Op::LandingPad) != 0)
+      putMergingPadsFirst();
+  }
+
+  /// LLVM 22's code generator gives equal phis of two blocks one register, which it sets where the earlier
+  /// block needs it. For an invoke's normal successor that is after the call, and so too late for its pad.
+  void putMergingPadsFirst() {
+    for (Block b : llvm::reverse(fn.blocks()))
+      if (fn.firstPhi(b) && fn.isLandingPad(b))
+        block(b)->moveAfter(block(fn.entry()));
   }
 
   llvm::Value *value(Value v) {

@@ -31,11 +31,11 @@ inner:
 }
 
 ; CHECK-LABEL: @calls_become_invokes(
+; CHECK:       pad:
+; CHECK-NEXT:    %step = phi i32 [ 1, %entry ], [ 2, %second ]
 ; CHECK:         call void @quiet()
 ; CHECK-NEXT:    invoke void @throws()
 ; CHECK-NEXT:      unwind label %pad
-; CHECK:       pad:
-; CHECK-NEXT:    %step = phi i32 [ 1, %entry ], [ 2, %second ]
 define void @calls_become_invokes() personality ptr @personality {
 entry:
   invoke void @throws() to label %second unwind label %pad
