@@ -60,6 +60,8 @@ public:
 
   /// Set by a function pass to end the enclosing `function(...)` for this function.
   bool skipsRest = false;
+  /// Set while a required pass runs that bisection has switched off.
+  bool doesOnlyWhatIsRequired = false;
 
   bool wantsStatistics = false, wantsRemarks = false;
   std::vector<std::pair<StringRef, uint64_t>> counts;

@@ -35,7 +35,7 @@ SmallVector<const Function *> Monitor::bodies(ArrayRef<GlobalId> unit) const {
 }
 
 bool Monitor::passesBisection(const Step &step, ArrayRef<GlobalId> unit) {
-  if (!options.bisectLimit || step.pass->isRequired)
+  if (!options.bisectLimit || !step.pass->isBisected)
     return true;
   bool runs = ++passCount <= *options.bisectLimit;
   log << "BISECT: " << (runs ? "" : "NOT ") << "running pass (" << passCount << ") " << step.pass->name
@@ -64,7 +64,10 @@ void Monitor::afterImport(Context &context) {
 
 void Monitor::around(const Step &step, ArrayRef<GlobalId> unit, Context &context,
                      llvm::function_ref<void()> run) {
-  if (!firstFailure.empty() || !passesBisection(step, unit))
+  if (!firstFailure.empty())
+    return;
+  context.doesOnlyWhatIsRequired = !passesBisection(step, unit);
+  if (context.doesOnlyWhatIsRequired && !step.pass->isRequired)
     return;
   llvm::SmallDenseMap<GlobalId, uint32_t> versions;
   llvm::SmallDenseMap<GlobalId, std::string> reported;

@@ -37,7 +37,7 @@ struct Pass {
   std::function<Action(ArrayRef<unsigned>)> bind;
   std::vector<Parameter> parameters;
 
-  bool isRequired = false;
+  bool isRequired = false, isBisected = true;
   bool erasesDeadFunctions = false;
   std::vector<StringRef> ignoredParameters;
   StringRef replacedPass, replacingFlag;
@@ -46,6 +46,12 @@ struct Pass {
 
   /// It runs on `optnone` functions too, and is never skipped or bisected away.
   Pass &&required() && {
+    isRequired = true;
+    isBisected = false;
+    return std::move(*this);
+  }
+  /// The same, but bisection counts it, and sets `Context::doesOnlyWhatIsRequired` instead of skipping it.
+  Pass &&requiredInPart() && {
     isRequired = true;
     return std::move(*this);
   }

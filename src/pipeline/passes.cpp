@@ -92,7 +92,7 @@ ArrayRef<Pass> allPasses() {
            {{"threshold", &InlinerOptions::threshold, "inline-threshold"},
             {"hot-loops", &InlinerOptions::hotLoops},
             {"only-mandatory", &InlinerOptions::onlyMandatory}})
-          .required()
+          .requiredInPart()
           .preparedBy(countUses)
           .finishedBy(summarizeForCallers)
           .erasingDeadFunctions(),

@@ -78,8 +78,8 @@ class Inliner {
 public:
   Inliner(Global &caller, Component &component, Context &context, const InlinerOptions &options)
       : caller(caller), fn(*caller.body), component(component), context(context), options(options),
-        onlyMandatory(options.onlyMandatory || fn.has(Attr::OptNone)), isRecursive(component.isCycle),
-        initialSize(fn.instructionCount()) {}
+        onlyMandatory(options.onlyMandatory || context.doesOnlyWhatIsRequired || fn.has(Attr::OptNone)),
+        isRecursive(component.isCycle), initialSize(fn.instructionCount()) {}
 
   void run() {
     findSites();
