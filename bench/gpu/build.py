@@ -28,7 +28,9 @@ def find_toolkit() -> Path | None:
 
 def compile_sources(folder: Path, arch: str, toolkit: Path | None) -> None:
     """Writes the unoptimized cuda.bc and hip.bc."""
-    library = [f"--cuda-path={toolkit}", "-DHAVE_LIBDEVICE"] if toolkit else ["-nogpulib"]
+    # Without a toolkit, clang would choose a version of PTX that is older than the card.
+    without_toolkit = ["-nogpulib", "--cuda-feature=+ptx80"]
+    library = [f"--cuda-path={toolkit}", "-DHAVE_LIBDEVICE"] if toolkit else without_toolkit
     languages = {
         "cuda": [f"--offload-arch={arch}", *library],
         "hip": [f"--offload-arch={AMD_CPU}", "-nogpulib", "--no-gpu-bundle-output"],

@@ -1,5 +1,5 @@
 // No -O level moves memory across a barrier, or changes which threads reach a convergent operation together.
-// RUN: clang++ -x cuda --offload-device-only -nogpuinc -nogpulib --offload-arch=sm_90 -O2 \
+// RUN: clang++ -x cuda --offload-device-only -nogpuinc -nogpulib --offload-arch=sm_90 --cuda-feature=+ptx80 -O2 \
 // RUN:   -Xclang -disable-llvm-passes -emit-llvm -c %s -o %t.bc
 // RUN: hone -O2 -verify-each -S %t.bc | FileCheck %s --implicit-check-not='call {{.*}}@llvm.nvvm.{{bar|vote}}'
 // RUN: hone -O3 -verify-each -S %t.bc | FileCheck %s --implicit-check-not='call {{.*}}@llvm.nvvm.{{bar|vote}}'

@@ -1,5 +1,5 @@
 // Device code is optimized by hone, and the passes that the target adds still run.
-// RUN: %hone-cxx -x cuda --cuda-device-only --cuda-gpu-arch=sm_80 -nogpuinc -nogpulib \
+// RUN: %hone-cxx -x cuda --cuda-device-only --cuda-gpu-arch=sm_80 --cuda-feature=+ptx80 -nogpuinc -nogpulib \
 // RUN:   -Wno-unknown-cuda-version -Rpass=inline -S %s -o - 2>%t | FileCheck %s --check-prefix=PTX
 // RUN: FileCheck %s --check-prefix=REMARK < %t
 // RUN: %hone-cxx -x hip --offload-device-only --offload-arch=gfx90a -nogpuinc -nogpulib \
