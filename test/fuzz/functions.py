@@ -31,9 +31,9 @@ def first_failure(
             module, _ = record(module)
         name = f"f{seeds[0]}" if len(seeds) == 1 else f"f{seeds[0]}-f{seeds[-1]}"
         before = options.bench.execute(module)
-        # LLVM's code generator may move a division above the call that throws to prevent it.
-        if before.status == -signal.SIGFPE:
-            before = options.bench.execute(module, "-strict=1")
+        # LLVM's -O0 code generator may abort, or move a division above the call that throws to prevent it.
+        if before.status == -signal.SIGFPE or "LLVM ERROR" in before.stderr:
+            before = options.bench.execute(module, "-native", "-strict=1")
         if before.status or len(before.stdout.splitlines()) != len(seeds):
             raise Broken(f"{name} fails without optimization: {before.problem}")
         failure = options.bench.compare(pipelines, module, before.stdout)
