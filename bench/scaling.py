@@ -86,7 +86,8 @@ class Bench:
         return cost, count_instructions(text) / before
 
     def check_shape(self, name: str, table: Table) -> bool:
-        small, small_share = self.measure(name, self.options.size, runs_it=self.options.run)
+        runs_it = self.options.run and SHAPES[name].runs_when_large
+        small, small_share = self.measure(name, self.options.size, runs_it)
         large, large_share = self.measure(name, 10 * self.options.size, runs_it=False)
         time = large.seconds / max(small.seconds, NOISE_SECONDS)
         memory = large.mib / small.mib

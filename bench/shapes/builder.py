@@ -285,14 +285,15 @@ class Shape:
     write: Writer
     aim: str  # what it is hard for
     debug_info: bool
+    runs_when_large: bool  # whether lli copes with it unoptimized
 
 
 SHAPES: dict[str, Shape] = {}
 
 
-def shape(aim: str, debug_info: bool = False) -> Callable[[Writer], Writer]:
+def shape(aim: str, debug_info: bool = False, runs_when_large: bool = True) -> Callable[[Writer], Writer]:
     def register(write: Writer) -> Writer:
-        SHAPES[write.__name__] = Shape(write, aim, debug_info)
+        SHAPES[write.__name__] = Shape(write, aim, debug_info, runs_when_large)
         return write
 
     return register

@@ -95,7 +95,7 @@ def repeated_expression(m: Module, n: int) -> None:
             f.store(f.op(f"add i64 {f.op(f'mul i64 {value}, %seed')}, 1"), h)
 
 
-@shape("lower-constant-intrinsics")
+@shape("lower-constant-intrinsics", runs_when_large=False)
 def size_queries(m: Module, n: int) -> None:
     """A pointer is chosen again and again, and after each choice its object's size is asked."""
     with m.work() as (f, h):
