@@ -83,6 +83,12 @@ class Module:
         header += f" !dbg {function.scope}" if function.scope else ""
         self.add("\n".join([f"define {header} {{", "entry:", *function.allocas, *function.body, "}"]))
 
+    def define_may_throw(self, name: str) -> None:
+        """Define a function that publishes its argument. It is weak, so it must be assumed to throw."""
+        with self.define(f"weak void {name}(i64 %x)") as f:
+            f.publish("%x")
+            f.do("ret void")
+
     @contextmanager
     def work(self) -> Iterator[tuple[Function, str]]:
         """Define @work(%seed); yield it and a local hash, which it returns."""

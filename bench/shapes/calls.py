@@ -98,9 +98,7 @@ def call_list(m: Module, n: int) -> None:
 @shape("inline: one landing pad")
 def invoke_list(m: Module, n: int) -> None:
     """Thousands of invokes of a function with a cleanup, which share one long handler."""
-    with m.define("weak void @risky(i64 %x)") as f:
-        f.publish("%x")
-        f.do("ret void")
+    m.define_may_throw("@risky")
     with m.define(f"internal void @guarded(i64 %x) {PERSONALITY}") as f:
         f.do("invoke void @risky(i64 %x) to label %done unwind label %pad")
         f.start("%pad")

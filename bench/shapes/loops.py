@@ -244,9 +244,7 @@ def array_loops(m: Module, n: int) -> None:
 @shape("loop-simplify: shared exits and landing pads")
 def loops_in_try(m: Module, n: int) -> None:
     """Thousands of loops that may all unwind to one landing pad, or break to one block."""
-    with m.define("weak void @step(i64 %x)") as f:
-        f.publish("%x")
-        f.do("ret void")
+    m.define_may_throw("@step")
     with m.define(f"i64 @work(i64 %seed) noinline {PERSONALITY}") as f:
         h, count, pad, done = f.local("%seed"), f.opaque("i64", 2), f.name(), f.name()
         while m.size < n:
